@@ -1,0 +1,31 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestLineKeepsTextAsText(t *testing.T) {
+	for text, want := range map[string]string{
+		"naïve 订单 arn:aws:iam::1": "naïve 订单 arn:aws:iam::1",
+		"a\nb\rc":                 `a\nb\rc`,
+		"\x1b[2J\u009b":           `\x1b[2J\u009b`,
+		"a\u202eb\u2028":          `a\u202eb\u2028`,
+		"\x9b":                    `\ufffd`,
+		"  ::error::x":            `  \x3a:error::x`,
+		"a ##[error]b ##vso[c":    `a ##\x5berror]b ##vso\x5bc`,
+	} {
+		assert.Equal(t, want, Line(text))
+	}
+}
+
+func TestLinesCannotStartACommand(t *testing.T) {
+	assert.Equal(t, "a\n  \\x3a:error::b", Lines("a\n::error::b\n"))
+}
+
+func TestOnlyATerminalIsPainted(t *testing.T) {
+	assert.Equal(t, "a", PaletteFor(&strings.Builder{}).Paint(Red, "a"))
+	assert.Equal(t, "\x1b[1;31ma\\x1b\x1b[0m", Palette(true).Paint(Red, "a\x1b"))
+}
