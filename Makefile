@@ -1,0 +1,73 @@
+# `make help` lists the targets. Each installs the pinned tools it needs under bin/.
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+
+FUZZTIME ?= 30s
+UNIT_PACKAGES = $(shell go list ./... | grep -v /flink-guard/test/)
+GENERATED_DIGEST = git ls-files -z --cached --others --exclude-standard | xargs -0 git hash-object --no-filters | cksum
+
+.PHONY: help build install test test-unit test-e2e test-flink option-tables demo playground \
+	bench fuzz generate check-generated lint vet control-plane
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/webhook and bin/flink-guard
+	go build -o bin/ ./cmd/...
+
+install: ## Install flink-guard into GOBIN
+	go install ./cmd/flink-guard
+
+demo: control-plane ## Watch the webhook at work on a real API server
+	@go run ./hack/demo
+
+playground: control-plane ## Start a guarded API server and print its kubeconfig
+	@go run ./hack/demo -playground
+
+test: test-unit test-e2e ## Run the unit tests, then the end-to-end tests
+
+test-unit: ## Run the unit tests with the race detector
+	go test -race $(UNIT_PACKAGES)
+
+# These tests run binaries and read the chart, which Go's test cache cannot see.
+test-e2e: control-plane ## Run the end-to-end tests (FLINK_CRDS=DIR uses the operator's real CRDs)
+	go test -count 1 -timeout 20m ./test/...
+
+test-flink: ## Compare the model with Flink's own jars (needs Java and Maven)
+	go test -tags flink -timeout 40m ./test/flink/...
+
+option-tables: ## Rebuild the option tables from Flink's jars (needs Java and Maven)
+	go run ./hack/optiontables
+
+bench: build control-plane ## Measure against OPA and conftest (ARGS are passed on)
+	@hack/tools.sh opa >/dev/null
+	@hack/tools.sh conftest >/dev/null
+	go run ./hack/bench $(ARGS)
+
+fuzz: ## Run every fuzz target for FUZZTIME each
+	@go list -f '{{.Dir}}' ./... | while read -r dir; do \
+		for target in $$(grep -hos '^func Fuzz[A-Za-z0-9_]*' "$$dir"/*_test.go | cut -c6-); do \
+			echo "== $$target"; go test "$$dir" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done
+
+generate: ## Rewrite the generated files
+	go generate ./...
+
+check-generated: ## Fail if `make generate` changes anything
+	@before=$$($(GENERATED_DIGEST)); $(MAKE) --no-print-directory generate; \
+	if [[ $$before != $$($(GENERATED_DIGEST)) ]]; then \
+		git status --short; echo "generated files were out of date: commit what make generate wrote"; exit 1; \
+	fi
+
+lint: ## Run golangci-lint on all code, tests included
+	"$$(hack/tools.sh golangci-lint)" run
+
+vet: ## Run go vet on all code, tests included
+	go vet -tags flink ./...
+
+control-plane:
+	@hack/tools.sh kube-apiserver >/dev/null
+	@hack/tools.sh helm >/dev/null

@@ -1,0 +1,64 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: {{ include "flink-guard.name" . }}
+  labels:
+    {{- include "flink-guard.labels" . | nindent 4 }}
+  annotations:
+    {{- include "flink-guard.webhookAnnotations" . | nindent 4 }}
+webhooks:
+  - name: validate.flink-guard.io
+    failurePolicy: {{ .Values.webhook.failurePolicy }}
+    rules:
+      - apiGroups: [flink.apache.org]
+        apiVersions: [v1beta1]
+        operations: [CREATE, UPDATE]
+        resources: [flinkdeployments, flinkdeployments/scale, flinksessionjobs, flinkbluegreendeployments]
+    {{- include "flink-guard.client" (list . "/validate") | nindent 4 }}
+    matchConditions:
+      {{- include "flink-guard.writeConditions" . | nindent 6 }}
+  # A snapshot is how state is saved in an incident, and how the operator finishes an upgrade.
+  - name: snapshots.validate.flink-guard.io
+    failurePolicy: Ignore
+    rules:
+      - apiGroups: [flink.apache.org]
+        apiVersions: [v1beta1]
+        operations: [CREATE, UPDATE]
+        resources: [flinkstatesnapshots]
+    {{- include "flink-guard.client" (list . "/validate") | nindent 4 }}
+    matchConditions:
+      {{- include "flink-guard.writeConditions" . | nindent 6 }}
+  - name: delete.validate.flink-guard.io
+    failurePolicy: {{ include "flink-guard.deleteFailurePolicy" . }}
+    rules:
+      - apiGroups: [flink.apache.org]
+        apiVersions: [v1beta1]
+        operations: [DELETE]
+        resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments]
+    {{- include "flink-guard.client" (list . "/validate") | nindent 4 }}
+    matchConditions:
+      {{- include "flink-guard.deleteConditions" . | nindent 6 }}
+{{- if not .Values.webhook.validateOnly }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: {{ include "flink-guard.name" . }}
+  labels:
+    {{- include "flink-guard.labels" . | nindent 4 }}
+  annotations:
+    {{- include "flink-guard.webhookAnnotations" . | nindent 4 }}
+webhooks:
+  - name: mutate.flink-guard.io
+    failurePolicy: {{ .Values.webhook.failurePolicy }}
+    # Another mutator may add what a default depends on, such as a checkpoint directory.
+    reinvocationPolicy: IfNeeded
+    rules:
+      - apiGroups: [flink.apache.org]
+        apiVersions: [v1beta1]
+        operations: [CREATE, UPDATE]
+        resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments]
+    {{- include "flink-guard.client" (list . "/mutate") | nindent 4 }}
+    matchConditions:
+      {{- include "flink-guard.writeConditions" . | nindent 6 }}
+{{- end }}

@@ -1,0 +1,100 @@
+# The name of the objects. Empty means the release's name, with -flink-guard added if it lacks that.
+fullnameOverride: ""
+
+# No image is published: build the Dockerfile, push it, and name it here.
+image:
+  repository: flink-guard
+  tag: "" # the chart's appVersion
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# The policy file, without apiVersion and kind. Replicas reload it without a restart.
+policy: {}
+
+# The Flink operator's writes never reach the webhook, so its upgrades finish while the webhook is down.
+operator:
+  serviceAccount: flink-operator
+  # Empty means an account of that name in any namespace, if it may update the resource's status.
+  namespace: ""
+
+webhook:
+  # Judge, but fill in nothing. Run `flink-guard fix --cluster` before turning this on.
+  validateOnly: false
+  # For creates, updates and scaling. Snapshots always fail open, and so do deletes
+  # unless the policy sets stateful-delete to deny.
+  failurePolicy: Fail
+  timeoutSeconds: 5
+  # Which namespaces are guarded. Empty means all.
+  namespaceSelector: {}
+  # For both webhook configurations. On AKS, set admissions.enforcer/disabled: "true".
+  annotations: {}
+
+certificates:
+  mode: self-managed # or cert-manager, or existing
+  # For the first two modes. Each certificate is renewed after two thirds of its life.
+  validity: 2160h
+  caValidity: 43800h
+  selfManaged:
+    # How long the old and the new CA are both trusted, before and after the switch between them.
+    overlap: 10m
+  certManager:
+    # An issuer of your own, such as {kind: ClusterIssuer, name: internal-ca}. Empty means the chart makes one.
+    issuerRef: {}
+  existing:
+    # A kubernetes.io/tls Secret for <name>.<namespace>.svc.
+    secretName: ""
+    # Its CA, in PEM. Leave it empty if something else injects caBundle.
+    caBundle: ""
+
+ports:
+  # Private GKE control planes reach only 443 and 10250.
+  webhook: 10250
+  metrics: 8080
+  health: 8081
+service:
+  port: 443
+
+# For clusters whose control plane cannot reach pod addresses, such as EKS with Calico or Cilium.
+# It needs another ports.webhook, because the kubelet holds 10250.
+hostNetwork: false
+
+networkPolicy:
+  enabled: false
+  # NetworkPolicy peers. Empty means anywhere, since few API servers can be selected by label.
+  webhookFrom: []
+  metricsFrom: []
+
+replicas: 2
+# How long a replica keeps serving after SIGTERM, while the API server learns that it is going.
+drainSeconds: 10
+logLevel: info
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 256Mi
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+
+monitoring:
+  # These two need the Prometheus operator's CRDs.
+  serviceMonitor:
+    enabled: false
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"

@@ -1,0 +1,224 @@
+package controlplane
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+
+	"k8s.io/client-go/util/cert"
+)
+
+// WebhookOptions says how to run bin/webhook.
+type WebhookOptions struct {
+	Policy string   // the policy file's text; empty means the default policy
+	Args   []string // further flags
+	Values string   // further chart values, in YAML, for the webhook configurations
+}
+
+// Webhook is a running bin/webhook.
+type Webhook struct {
+	Address        string // host and port of HTTPS
+	MetricsAddress string
+	HealthAddress  string
+	PolicyFile     string // set by StartWebhook
+
+	cmd     *exec.Cmd
+	logFile string
+	exited  chan struct{}
+}
+
+// StartWebhook starts bin/webhook with the administrator's rights, and returns once the API
+// server sends it requests in place of any earlier one.
+func (cp *ControlPlane) StartWebhook(ctx context.Context, options WebhookOptions) (*Webhook, error) {
+	certificate, err := cp.Certificate()
+	if err != nil {
+		return nil, err
+	}
+	policyFile := filepath.Join(certificate.Dir, "policy.yaml")
+	if options.Policy == "" {
+		options.Policy = "apiVersion: flink-guard.io/v1alpha1\nkind: Policy\n"
+	}
+	if err := os.WriteFile(policyFile, []byte(options.Policy), 0o600); err != nil {
+		return nil, err
+	}
+	args := []string{"--cert-dir", certificate.Dir, "--policy", policyFile, "--kubeconfig", cp.Kubeconfig}
+	webhook, err := cp.Launch(append(args, options.Args...)...)
+	if err != nil {
+		return nil, err
+	}
+	webhook.PolicyFile = policyFile
+	if err := webhook.WaitReady(ctx); err != nil {
+		return nil, err
+	}
+	return webhook, cp.Register(ctx, Registration{
+		URL: "https://" + webhook.Address, CA: certificate.CA, Policy: options.Policy, Values: options.Values,
+	})
+}
+
+// Launch starts bin/webhook with args, on free loopback ports whatever args say.
+// It neither waits for it nor registers it.
+func (cp *ControlPlane) Launch(args ...string) (*Webhook, error) {
+	binary, err := Binary("webhook")
+	if err != nil {
+		return nil, err
+	}
+	ports, err := FreePorts(3)
+	if err != nil {
+		return nil, err
+	}
+	logFile, err := os.CreateTemp(cp.dir, "webhook-*.log")
+	if err != nil {
+		return nil, err
+	}
+	defer logFile.Close()
+
+	w := &Webhook{
+		Address: "127.0.0.1:" + ports[0], MetricsAddress: "127.0.0.1:" + ports[1], HealthAddress: "127.0.0.1:" + ports[2],
+		logFile: logFile.Name(), exited: make(chan struct{}),
+	}
+	w.cmd = exec.Command(binary, args...)
+	w.cmd.Args = append(w.cmd.Args, "--host", "127.0.0.1", "--port", ports[0],
+		"--metrics-bind-address", w.MetricsAddress, "--health-probe-bind-address", w.HealthAddress)
+	w.cmd.Env = []string{"HOME=" + cp.dir}
+	w.cmd.Stdout, w.cmd.Stderr = logFile, logFile
+	if err := w.cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		defer close(w.exited)
+		_ = w.cmd.Wait() // Wait reports the exit code.
+	}()
+	cp.mu.Lock()
+	defer cp.mu.Unlock()
+	cp.webhooks = append(cp.webhooks, w)
+	return w, nil
+}
+
+// WaitReady waits for the readiness probe to pass, and fails at once if the process exits.
+func (w *Webhook) WaitReady(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-w.exited:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	if err := Until(ctx, func() error { return w.Ready(ctx) }); err != nil {
+		return fmt.Errorf("the webhook did not become ready: %w\n%s", err, w.Logs())
+	}
+	return nil
+}
+
+// Ready asks the readiness probe once.
+func (w *Webhook) Ready(ctx context.Context) error {
+	_, err := get(ctx, "http://"+w.HealthAddress+"/readyz")
+	return err
+}
+
+// Metrics returns one scrape in Prometheus's text format.
+func (w *Webhook) Metrics(ctx context.Context) (string, error) {
+	return get(ctx, "http://"+w.MetricsAddress+"/metrics")
+}
+
+// Logs returns all that the process has written so far.
+func (w *Webhook) Logs() string {
+	logs, err := os.ReadFile(w.logFile)
+	if err != nil {
+		return err.Error()
+	}
+	return string(logs)
+}
+
+// Pid is the process's id.
+func (w *Webhook) Pid() int { return w.cmd.Process.Pid }
+
+// Terminate sends SIGTERM, as the kubelet does, and returns without waiting.
+func (w *Webhook) Terminate() error { return w.cmd.Process.Signal(syscall.SIGTERM) }
+
+// Wait waits for the process to end and returns its exit code.
+func (w *Webhook) Wait() int {
+	<-w.exited
+	return w.cmd.ProcessState.ExitCode()
+}
+
+// Kill ends the process at once, if it still runs, and leaves it registered.
+func (w *Webhook) Kill() {
+	_ = w.cmd.Process.Kill() // It fails only if the process has ended.
+	<-w.exited
+}
+
+func get(ctx context.Context, url string) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: %s: %s", url, response.Status, body)
+	}
+	return string(body), err
+}
+
+// FreePorts returns n different loopback ports that nothing listens on.
+func FreePorts(n int) ([]string, error) {
+	if n == 0 {
+		return nil, nil
+	}
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return nil, err
+	}
+	defer listener.Close()
+	others, err := FreePorts(n - 1)
+	return append(others, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)), err
+}
+
+// Certificate is a serving certificate for loopback.
+type Certificate struct {
+	Dir string // holds tls.crt and tls.key
+	CA  []byte // in PEM
+}
+
+// Certificate makes a new certificate, in a directory that Stop removes.
+func (cp *ControlPlane) Certificate() (Certificate, error) {
+	dir, err := os.MkdirTemp(cp.dir, "tls-")
+	if err != nil {
+		return Certificate{}, err
+	}
+	return NewCertificate(dir)
+}
+
+// NewCertificate writes a certificate for 127.0.0.1, localhost and any further names into dir.
+func NewCertificate(dir string, names ...string) (Certificate, error) {
+	chain, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, append([]string{"localhost"}, names...))
+	if err != nil {
+		return Certificate{}, err
+	}
+	return Certificate{Dir: dir, CA: chain}, errors.Join(
+		os.WriteFile(filepath.Join(dir, "tls.crt"), chain, 0o600),
+		os.WriteFile(filepath.Join(dir, "tls.key"), key, 0o600))
+}
+
+// ClientConfig trusts this certificate and no other.
+func (c Certificate) ClientConfig() *tls.Config {
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(c.CA)
+	return &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
+}
