@@ -57,18 +57,23 @@ func Status(o Object) Object {
 // operator brought it up.
 func Running(o Object) Object {
 	return Edited(o, func(live Object) {
+		RecordApplied(live)
 		live["status"] = Status(o)
 		stamp(live)
 		meta := At(live, "metadata")
 		meta["resourceVersion"] = "80412377"
 		meta["finalizers"] = []any{"flinkdeployments.flink.apache.org/finalizer"}
-		meta["annotations"] = Object{"kubectl.kubernetes.io/last-applied-configuration": string(JSON(o)) + "\n"}
 		meta["managedFields"] = []any{
 			managed("kubectl-client-side-apply", Object{"metadata": o["metadata"], "spec": o["spec"]}),
 			managed("flink-operator", Object{"metadata": Object{"finalizers": nil}}),
 			managed("flink-operator", Object{"status": live["status"]}),
 		}
 	})
+}
+
+// RecordApplied adds the copy of o that kubectl apply keeps in an annotation.
+func RecordApplied(o Object) {
+	At(o, "metadata")["annotations"] = Object{"kubectl.kubernetes.io/last-applied-configuration": string(JSON(o)) + "\n"}
 }
 
 // stamp adds what the API server gives every object.
