@@ -1,0 +1,112 @@
+package flinkprobe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Probe is one JVM with one Flink release. It answers one question at a time.
+type Probe struct {
+	Release   Release
+	dir       string
+	jvm       *exec.Cmd
+	log       strings.Builder
+	questions io.WriteCloser
+	replies   *jsontext.Decoder
+}
+
+// Refusal is the exception with which Flink refused, and its causes, a line each.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Start installs the release if need be, compiles the probe against it and starts it.
+func Start(ctx context.Context, r Release) (*Probe, error) {
+	jars, err := r.jars(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "flinkprobe")
+	if err != nil {
+		return nil, err
+	}
+	p := &Probe{Release: r, dir: dir}
+	if err := p.start(ctx, strings.Join(append(jars, dir), string(os.PathListSeparator))); err != nil {
+		return nil, errors.Join(fmt.Errorf("starting the probe on Flink %s: %w", r.Name, err), os.RemoveAll(dir))
+	}
+	return p, nil
+}
+
+func (p *Probe) start(ctx context.Context, classPath string) error {
+	root, err := ModuleRoot(ctx)
+	if err != nil {
+		return err
+	}
+	sources, _ := filepath.Glob(filepath.Join(root, "hack", "flinkprobe", "java", "*.java"))
+	if _, err := run(ctx, append([]string{"javac", "-nowarn", "-proc:none", "-cp", classPath, "-d", p.dir}, sources...)...); err != nil {
+		return err
+	}
+	p.jvm = exec.CommandContext(ctx, "java", "-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
+		"--add-opens=java.base/java.util=ALL-UNNAMED", "--add-opens=java.base/java.lang=ALL-UNNAMED",
+		"-Djava.io.tmpdir="+p.dir, "-cp", classPath, "Probe")
+	p.jvm.Dir, p.jvm.Stderr = p.dir, &p.log
+	if p.questions, err = p.jvm.StdinPipe(); err != nil {
+		return err
+	}
+	replies, err := p.jvm.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	p.replies = jsontext.NewDecoder(replies)
+	return p.jvm.Start()
+}
+
+// Close ends the JVM and removes its files.
+func (p *Probe) Close() error {
+	_ = p.questions.Close() // its cue to exit; Wait tells if it did not
+	err := p.jvm.Wait()
+	if err != nil {
+		err = fmt.Errorf("the probe on Flink %s: %w\n%s", p.Release.Name, err, &p.log)
+	}
+	return errors.Join(err, os.RemoveAll(p.dir))
+}
+
+type question struct {
+	Ask    string            `json:"ask"`
+	Key    string            `json:"key,omitzero"`
+	Config map[string]string `json:"config,omitzero"`
+}
+
+// ask gives a Refusal if Flink threw, and any other error if the probe failed.
+func ask[Answer any](p *Probe, q question) (Answer, error) {
+	var reply struct {
+		Answer  Answer
+		Refusal Refusal
+		Fault   string
+	}
+	line, err := json.Marshal(q)
+	if err == nil {
+		_, err = p.questions.Write(append(line, '\n'))
+	}
+	if err == nil {
+		err = json.UnmarshalDecode(p.replies, &reply, json.MatchCaseInsensitiveNames(true))
+	}
+	switch {
+	case err != nil:
+		return reply.Answer, fmt.Errorf("asking Flink %s: %w", p.Release.Name, err)
+	case reply.Fault != "":
+		return reply.Answer, fmt.Errorf("the probe on Flink %s: %s", p.Release.Name, reply.Fault)
+	case reply.Refusal != "":
+		return reply.Answer, reply.Refusal
+	}
+	return reply.Answer, nil
+}
