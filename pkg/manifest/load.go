@@ -1,0 +1,150 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/flink-guard/flink-guard/internal/parallel"
+)
+
+// Stdin is the Name of the File that the path "-" gives.
+const Stdin = "<stdin>"
+
+// Load reads files, folders and "-". Of a folder it reads the YAML and JSON files at any depth, except
+// hidden ones. A file that is named twice is read once, and one that cannot be read has only Errors.
+func Load(paths []string, stdin io.Reader) []*File {
+	var files []*File
+	seen := map[string]bool{}
+	for _, path := range paths {
+		for _, file := range find(path) {
+			if name := filepath.Clean(file.Name); !seen[name] {
+				seen[name] = true
+				files = append(files, file)
+			}
+		}
+	}
+	parse(slices.Concat(parallel.Map(files, func(f *File) []chunk {
+		if len(f.Errors) > 0 {
+			return nil
+		}
+		data, err := read(f.Name, stdin)
+		if err != nil {
+			f.fail(err)
+			return nil
+		}
+		return f.split(data)
+	})...))
+	return files
+}
+
+// Parse reads one file from memory.
+func Parse(name string, data []byte) *File {
+	file := &File{Name: name}
+	parse(file.split(data))
+	return file
+}
+
+// Text is the whole file as UTF-8.
+func (f *File) Text() string { return f.text }
+
+func find(path string) []*File {
+	if path == "-" {
+		return []*File{{Name: Stdin}}
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []*File{{Name: path}}
+	}
+	var files []*File
+	// Unlike filepath.WalkDir, this enters a root that is a symbolic link. Errors end up in files.
+	_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		file := &File{Name: filepath.Join(path, name)}
+		switch {
+		case err != nil:
+			file.fail(err)
+			files = append(files, file)
+		case name != "." && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+			files = append(files, file)
+		}
+		return nil
+	})
+	return files
+}
+
+func read(name string, stdin io.Reader) ([]byte, error) {
+	if name == Stdin {
+		return io.ReadAll(io.LimitReader(stdin, maxFileBytes+1))
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > maxFileBytes {
+		return nil, errFileSize
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, maxFileBytes+1))
+	return data.Bytes(), err
+}
+
+func (f *File) fail(err error) {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err // Error names the file
+	}
+	f.Errors = append(f.Errors, &Error{File: f.Name, Err: err})
+}
+
+// split decodes data as kubectl does, and cuts it into chunks.
+func (f *File) split(data []byte) []chunk {
+	if len(data) > maxFileBytes {
+		f.fail(errFileSize)
+		return nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		f.fail(err)
+		return nil
+	}
+	f.raw = string(data)
+	if f.text = f.raw; !bytes.Equal(text, data) {
+		f.text = string(text)
+	}
+	return f.chunks()
+}
+
+func parse(chunks []chunk) {
+	expanded := map[*File]int{}
+	for i, result := range parallel.Map(chunks, chunk.parse) {
+		file := chunks[i].file
+		if result.err != nil {
+			file.Errors = append(file.Errors, result.err)
+		}
+		for _, root := range result.roots {
+			if expanded[file] > maxFileBytes {
+				break
+			}
+			if expanded[file] += root.size; expanded[file] > maxFileBytes {
+				file.Errors = append(file.Errors, &Error{File: file.Name, Line: root.at.Line, Err: errExpanded})
+				break
+			}
+			file.collect(root, Document{})
+		}
+	}
+}

@@ -1,0 +1,106 @@
+// Package manifest turns files into Kubernetes objects as kubectl would, remembers where each field was
+// written, and adds fields to a file without touching its other lines. It knows no rule. Of the project's
+// public packages it may import only pkg/flink.
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// The limits lie above what an API server can store, which is 1.5 MiB an object unless etcd is tuned.
+const (
+	maxFileBytes  = 128 << 20 // also with its aliases written out
+	maxAliasBytes = 8 << 20   // what aliases may add to one document
+	maxValues     = 2_000_000 // keys and items in one document
+	maxDepth      = 10_000    // the API server's own
+)
+
+var (
+	errFileSize = fmt.Errorf("the file is larger than the limit of %d MiB; split it", maxFileBytes>>20)
+	errExpanded = fmt.Errorf("aliases expand the file past the limit of %d MiB", maxFileBytes>>20)
+	errAliases  = fmt.Errorf("aliases expand this document by more than the limit of %d MiB", maxAliasBytes>>20)
+	errValues   = fmt.Errorf("this document has more than the limit of %d keys and items; split it", maxValues)
+	errDepth    = fmt.Errorf("this document is nested deeper than the limit of %d levels", maxDepth)
+)
+
+// File is what could be read of one input, and what could not.
+type File struct {
+	Name      string
+	Documents []*Document
+	Errors    []*Error
+
+	raw  string // the bytes as saved
+	text string // the same as UTF-8, without a byte order mark
+}
+
+// Document is one object. Each item of a List is a Document of its own.
+type Document struct {
+	File             *File
+	APIVersion, Kind string
+
+	root *node
+	// borrowed says that a List around root is also used elsewhere, through an alias.
+	borrowed bool
+}
+
+// JSON is the object as kubectl would send it.
+func (d *Document) JSON() []byte {
+	return d.root.appendJSON(make([]byte, 0, d.root.size))
+}
+
+// Position is where the object starts.
+func (d *Document) Position() Position { return d.root.at.Position }
+
+// Errorf makes an Error about the whole object.
+func (d *Document) Errorf(format string, args ...any) *Error {
+	return &Error{File: d.File.Name, Line: d.root.at.Line, Err: fmt.Errorf(format, args...)}
+}
+
+// Position is a place in a file. Both figures start at 1, and columns count characters.
+type Position struct{ Line, Column int }
+
+// Error is a file, or a part of one, that could not be read or edited.
+type Error struct {
+	File string
+	Line int // 0 for the whole file
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// collect adds the objects in n. The items of a typed list, as the API server returns it, take their
+// apiVersion and kind from the list.
+func (f *File) collect(n *node, list Document) {
+	doc := Document{File: f, root: n, borrowed: list.borrowed || n.shared}
+	if n.kind == sequenceNode {
+		list.borrowed = doc.borrowed
+		for _, item := range n.entries {
+			f.collect(item.value, list)
+		}
+		return
+	}
+	if n.kind != mappingNode {
+		return
+	}
+	doc.APIVersion, doc.Kind = n.stringAt("apiVersion"), n.stringAt("kind")
+	if doc.APIVersion == "" && doc.Kind == "" && list.Kind != "" {
+		doc.APIVersion, doc.Kind = list.APIVersion, list.Kind
+		doc.root = n.with([]string{"apiVersion"}, doc.APIVersion).with([]string{"kind"}, doc.Kind)
+	}
+	itemKind, isList := strings.CutSuffix(cmp.Or(doc.Kind, "List"), "List")
+	if items := n.get("items"); isList && items != nil && items.value.kind == sequenceNode {
+		doc.Kind = itemKind
+		f.collect(items.value, doc)
+		return
+	}
+	f.Documents = append(f.Documents, &doc)
+}

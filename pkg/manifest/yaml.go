@@ -1,0 +1,233 @@
+package manifest
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	kubectlyaml "go.yaml.in/yaml/v2"
+	"go.yaml.in/yaml/v3"
+)
+
+func (c chunk) parseYAML() parsed {
+	var result parsed
+	text := c.text
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n" // as kubectl does; it shows in a block scalar
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	builder := yamlBuilder{cursor: c.cursor()}
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return result
+		} else if err != nil {
+			// What came before may be a part of the object, cut off by a slip in indentation.
+			return parsed{err: c.syntaxError(err)}
+		}
+		root, err := builder.build(document.Content[0])
+		if err != nil {
+			return parsed{err: c.errorAt(builder.cursor.Line, err)}
+		}
+		result.roots = append(result.roots, root)
+	}
+}
+
+// syntaxError gives the line of the fault, which kubectl's parser reports. Ours reports where the
+// enclosing block starts.
+func (c chunk) syntaxError(err error) *Error {
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		return c.errorAt(c.start.Line, errDepth)
+	}
+	if exact := kubectlyaml.Unmarshal([]byte(c.text), &unread{}); exact != nil {
+		err = exact
+	}
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
+	if rest, ok := strings.CutPrefix(message, "line "); ok {
+		number, problem, _ := strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(number)
+		message = problem
+		// The scanner counts lines from 1, the grammar from 0.
+		grammar := []string{"key", "node content", "'-' indicator", "',' or ']'", "',' or '}'", "<document start>"}
+		if !slices.Contains(grammar, strings.TrimPrefix(problem, "did not find expected ")) {
+			line--
+		}
+	}
+	line += c.start.Line
+	if _, quoted, ok := strings.Cut(message, "unknown anchor '"); ok {
+		// The name is left out, as it may be a password that starts with a star.
+		name, _, _ := strings.Cut(quoted, "'")
+		line = c.lineOf(strings.Index(c.text, "*"+name))
+		message = "no anchor for this alias in this document; if it is a value that starts with *, put it in quotes"
+	}
+	if nul := strings.IndexByte(c.text, 0); nul >= 0 {
+		line, message = c.lineOf(nul), "it holds NUL bytes; save it as UTF-8"
+	}
+	return c.errorAt(min(line, c.lineOf(len(c.text)-1)), errors.New("not valid YAML: "+message))
+}
+
+// unread makes a parser stop once it has checked the syntax.
+type unread struct{}
+
+func (unread) UnmarshalYAML(func(any) error) error { return nil }
+
+// yamlBuilder makes nodes of the parser's tree, in the order of the text.
+type yamlBuilder struct {
+	cursor  *cursor
+	anchors map[*yaml.Node]*node
+	aliased int // bytes that aliases have added
+}
+
+func (b *yamlBuilder) build(y *yaml.Node) (*node, error) {
+	at := b.cursor.toYAML(y.Line, y.Column)
+	var n *node
+	var err error
+	switch y.Kind {
+	case yaml.AliasNode:
+		return b.alias(y)
+	case yaml.MappingNode:
+		n, err = b.mapping(y, at)
+	case yaml.SequenceNode:
+		n, err = b.sequence(y, at)
+	default:
+		n, err = b.scalar(y, at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if n.depth > maxDepth {
+		return nil, errDepth
+	}
+	n.flow = y.Style&yaml.FlowStyle != 0
+	if y.Anchor != "" {
+		if b.anchors == nil {
+			b.anchors = map[*yaml.Node]*node{}
+		}
+		b.anchors[y] = n
+	}
+	return n, nil
+}
+
+func (b *yamlBuilder) alias(y *yaml.Node) (n *node, err error) {
+	if n = b.anchors[y.Alias]; n == nil {
+		if y.Alias.Kind != yaml.ScalarNode {
+			return nil, errors.New("an alias refers to a value that contains it")
+		}
+		if n, err = b.scalar(y.Alias, b.cursor.place); err != nil { // the anchor is on a key
+			return nil, err
+		}
+	}
+	if b.aliased += n.size; b.aliased > maxAliasBytes {
+		return nil, errAliases
+	}
+	n.shared = true
+	return n, nil
+}
+
+func (b *yamlBuilder) sequence(y *yaml.Node, at place) (*node, error) {
+	n := newCollection(sequenceNode, at, len(y.Content))
+	for _, item := range y.Content {
+		itemAt := b.cursor.toYAML(item.Line, item.Column)
+		value, err := b.build(item)
+		if err != nil {
+			return nil, err
+		}
+		n.put(entry{at: itemAt, value: value})
+	}
+	return n, nil
+}
+
+func (b *yamlBuilder) mapping(y *yaml.Node, at place) (*node, error) {
+	n := newCollection(mappingNode, at, len(y.Content)/2)
+	for pair := range slices.Chunk(y.Content, 2) {
+		e, err := b.key(pair[0])
+		if err != nil {
+			return nil, err
+		}
+		if e.value, err = b.build(pair[1]); err != nil {
+			return nil, err
+		}
+		if pair[0].Value != "<<" || pair[0].Tag != "!!merge" {
+			n.put(e)
+		} else if err := merge(n, e.value); err != nil {
+			return nil, err
+		}
+	}
+	return n, nil
+}
+
+// merge follows kubectl, not the YAML specification: a merge also overrides the keys above it.
+func merge(into, from *node) error {
+	sources := []entry{{value: from}}
+	if from.kind == sequenceNode {
+		sources = from.entries
+	}
+	for _, source := range slices.Backward(sources) {
+		if source.value.kind != mappingNode {
+			return errors.New("only a mapping, or a list of mappings, can be merged with <<")
+		}
+		for _, e := range source.value.entries {
+			e.value.shared = true
+			into.put(e)
+		}
+	}
+	return nil
+}
+
+func (b *yamlBuilder) key(y *yaml.Node) (entry, error) {
+	e := entry{at: b.cursor.toYAML(y.Line, y.Column)}
+	if y.Kind == yaml.AliasNode {
+		y = y.Alias
+		if b.aliased += len(y.Value); b.aliased > maxAliasBytes {
+			return e, errAliases
+		}
+	}
+	if y.Kind != yaml.ScalarNode {
+		return e, errKey
+	}
+	value, err := b.meaning(y)
+	if err != nil {
+		return e, err
+	}
+	e.written = b.written(y)
+	e.key, err = keyText(value)
+	return e, err
+}
+
+func (b *yamlBuilder) scalar(y *yaml.Node, at place) (*node, error) {
+	value, err := b.meaning(y)
+	if err != nil {
+		return nil, err
+	}
+	n, err := scalarNode(value, at)
+	if err != nil {
+		return nil, err
+	}
+	n.written = b.written(y)
+	return n, nil
+}
+
+func (b *yamlBuilder) meaning(y *yaml.Node) (any, error) {
+	switch {
+	case y.Style&yaml.TaggedStyle != 0:
+		return resolveTagged(y.Tag, y.Value)
+	case y.Style != 0, y.Value != "" && strings.HasPrefix(b.cursor.rest(), "!"): // the parser drops a bare "!"
+		return y.Value, nil
+	}
+	return resolve(y.Value), nil
+}
+
+// written returns the scalar at the cursor as the file spells it, if that is its value and at most quotes.
+func (b *yamlBuilder) written(y *yaml.Node) string {
+	rest, quote := b.cursor.rest(), 0
+	if y.Style == yaml.DoubleQuotedStyle || y.Style == yaml.SingleQuotedStyle {
+		quote = 1
+	}
+	end := len(y.Value) + 2*quote
+	if end > len(rest) || rest[quote:end-quote] != y.Value || quote == 1 && rest[0] != rest[end-1] {
+		return ""
+	}
+	return rest[:end]
+}
