@@ -163,7 +163,7 @@ spec:
 		{"spec.config", "state.checkpoints.dir", Location{Position{12, 27}, true, "", true, "dir", "'s3://x'"}},
 		{"spec.config", "merged.key", Location{Position{5, 3}, true, "  ", false, "merged.key", ""}},
 		{"spec.config", "absent", Location{Position{7, 3}, false, "  ", false, "config", ""}},
-		{"spec.config", "state.backend.absent", Location{Position{7, 3}, false, "  ", false, "config", ""}},
+		{"spec.config", "state.backend.absent", Location{Position{10, 5}, false, "    ", false, "state", ""}},
 		{"spec.containers[1].image", "", Location{Position{15, 5}, false, "  - ", false, "name", "b"}},
 		{"spec.containers[1].args[0]", "", Location{Position{16, 12}, true, "", true, "", "x"}},
 		{"spec.containers[2]", "", Location{Position{13, 3}, false, "  ", false, "containers", ""}},
