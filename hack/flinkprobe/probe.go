@@ -82,7 +82,7 @@ func (p *Probe) Close() error {
 
 type question struct {
 	Ask    string            `json:"ask"`
-	Key    string            `json:"key,omitzero"`
+	About  string            `json:"about,omitzero"`
 	Config map[string]string `json:"config,omitzero"`
 }
 

@@ -2,17 +2,22 @@ import java.io.File;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.configuration.FallbackKey;
+import org.apache.flink.configuration.MemorySize;
 
-/** Finds every option that a static field on the class path declares. */
+/** Finds and reads the options that static fields on the class path declare. */
 final class Options {
     public static final class Declaration {
         public String field, key, type, preset = "";
@@ -86,6 +91,27 @@ final class Options {
             }
         }
         return d;
+    }
+
+    /** Reads the option that a field declares. Sizes come out in bytes, durations in nanoseconds. */
+    static Object read(String declaration, Configuration config) {
+        ConfigOption<?> option;
+        try {
+            String[] name = declaration.split("#");
+            Field field = Class.forName(name[0]).getDeclaredField(name[1]);
+            field.setAccessible(true);
+            option = (ConfigOption<?>) field.get(null);
+        } catch (ReflectiveOperationException e) {
+            throw new Probe.ProbeFault("no option " + declaration, e);
+        }
+        Object value = config.get(option);
+        if (value instanceof MemorySize size) {
+            return String.valueOf(size.getBytes());
+        }
+        if (value instanceof Duration d) {
+            return new BigDecimal(d.getSeconds()).movePointRight(9).add(new BigDecimal(d.getNano())).toPlainString();
+        }
+        return value instanceof List || value instanceof Map ? value : String.valueOf(value);
     }
 
     private static Object call(ConfigOption<?> option, String name) throws Exception {

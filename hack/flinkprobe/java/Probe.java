@@ -10,7 +10,7 @@ import org.apache.flink.util.ExceptionUtils;
 /** Puts questions to the Flink on the class path: one JSON line in, one JSON line out. */
 public final class Probe {
     public static final class Question {
-        public String ask, key, role;
+        public String ask, about = "";
         public Map<String, String> config = Map.of();
     }
 
@@ -39,8 +39,18 @@ public final class Probe {
         switch (question.ask) {
             case "options":
                 return Options.describeAll();
+            case "value":
+                return Options.read(question.about, config);
+            case "memory":
+                return question.about.equals("JobManager") ? Memory.ofJobManager(config) : Memory.ofTaskManager(config);
+            case "high-availability":
+                return StartUp.checkHighAvailability(config);
+            case "checkpoint-storage":
+                return StartUp.checkCheckpointStorage(config);
+            case "job":
+                return Job.run(config, question.about);
             default:
-                throw new ProbeFault("unknown question " + question.ask);
+                throw new ProbeFault("unknown question " + question.ask, null);
         }
     }
 
@@ -50,8 +60,8 @@ public final class Probe {
 
     /** The probe's own trouble, which must never pass for a refusal by Flink. */
     static final class ProbeFault extends RuntimeException {
-        ProbeFault(String message) {
-            super(message);
+        ProbeFault(String message, Throwable cause) {
+            super(message, cause);
         }
     }
 }

@@ -23,17 +23,14 @@ func (m *model) divide() {
 		m.sumTaskManager()
 		m.wrapFlink(common)
 	case m.has(&common.process):
-		m.splitProcess(common, &common.process)
-	case m.role == JobManager && m.has(&legacyHeap):
-		// On Kubernetes this key has always meant the whole process.
-		m.splitProcess(common, &legacyHeap)
+		m.splitProcess(common)
 	default:
 		m.fail(Missing, common.process.key, "nothing says how much memory the %s has", m.role.String())
 	}
 }
 
-func (m *model) splitProcess(common *processSettings, total *setting) {
-	m.Process, m.Metaspace = m.size(total), m.size(&common.metaspace)
+func (m *model) splitProcess(common *processSettings) {
+	m.Process, m.Metaspace = m.size(&common.process), m.size(&common.metaspace)
 	m.Overhead = m.shareOf(&common.overhead, m.Process)
 	m.Flink = m.remainder(PartsExceedProcess, part{processPart, m.Process},
 		part{metaspacePart, m.Metaspace}, part{overheadPart, m.Overhead})
@@ -166,5 +163,5 @@ func (m *model) totalKey() string {
 	if m.Process == 0 && m.has(&common.flink) {
 		return common.flink.key
 	}
-	return common.process.key
+	return m.blame(&common.process)
 }

@@ -12,9 +12,9 @@ type processSettings struct {
 	overhead                  share
 }
 
-func newProcessSettings(prefix string) processSettings {
+func newProcessSettings(prefix, oldProcessKey string) processSettings {
 	return processSettings{
-		process:   setting{key: prefix + "process.size"},
+		process:   setting{key: prefix + "process.size", oldKey: oldProcessKey},
 		flink:     setting{key: prefix + "flink.size"},
 		metaspace: setting{key: prefix + "jvm-metaspace.size", preset: "256m"},
 		overhead: share{
@@ -27,13 +27,13 @@ func newProcessSettings(prefix string) processSettings {
 
 var (
 	settingsOf = [...]processSettings{
-		JobManager:  newProcessSettings("jobmanager.memory."),
-		TaskManager: newProcessSettings("taskmanager.memory."),
+		// To the Flink inside the operator, which sizes the pod, the old heap key means the whole process.
+		JobManager:  newProcessSettings("jobmanager.memory.", "jobmanager.heap.size"),
+		TaskManager: newProcessSettings("taskmanager.memory.", ""),
 	}
 
-	heap       = setting{key: "jobmanager.memory.heap.size"}
-	offHeap    = setting{key: "jobmanager.memory.off-heap.size", preset: "128m"}
-	legacyHeap = setting{key: "jobmanager.heap.size"}
+	heap    = setting{key: "jobmanager.memory.heap.size"}
+	offHeap = setting{key: "jobmanager.memory.off-heap.size", preset: "128m"}
 
 	frameworkHeap    = setting{key: "taskmanager.memory.framework.heap.size", preset: "128m"}
 	frameworkOffHeap = setting{key: "taskmanager.memory.framework.off-heap.size", preset: "128m"}
@@ -50,7 +50,7 @@ var (
 	}
 
 	keysOf = [...][]string{
-		JobManager: spellings(JobManager, heap, offHeap, legacyHeap),
+		JobManager: spellings(JobManager, heap, offHeap),
 		TaskManager: spellings(TaskManager, frameworkHeap, frameworkOffHeap, taskHeap, taskOffHeap, managed,
 			managedFraction, network.min, network.max, network.fraction, networkBuffers, segmentSize),
 	}

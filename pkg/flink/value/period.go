@@ -47,13 +47,9 @@ func isDailyRange(text string) bool {
 
 // timeOfDay reads HH:MM[:SS[:mmm]] as milliseconds since midnight.
 func timeOfDay(text string) (millis int64, ok bool) {
-	text = withoutTrailing(text, ":")
-	if colons := strings.Count(text, ":"); colons < 1 || colons > 3 {
-		return 0, false
-	}
-	for _, limit := range [...]int64{24, 60, 60, 1000} {
+	for i, limit := range [...]int64{24, 60, 60, 1000} {
 		millis *= limit
-		if text == "" {
+		if text = strings.TrimLeft(text, ":"); text == "" && i >= 2 {
 			continue
 		}
 		var part string
@@ -64,11 +60,14 @@ func timeOfDay(text string) (millis int64, ok bool) {
 		}
 		millis += number
 	}
-	return millis, true
+	return millis, strings.TrimLeft(text, ":") == ""
 }
 
 // cronFields are the ranges of second, minute, hour, day of month, month and day of week.
 var cronFields = [...]struct{ min, max int64 }{{0, 59}, {0, 59}, {0, 23}, {1, 31}, {1, 12}, {1, 7}}
+
+// Quartz lets through the numbers that it uses inside for * and ?.
+const quartzEvery, quartzOpen = "99", "98"
 
 func mayBeCron(text string) bool {
 	const dayOfMonth, dayOfWeek = 3, 5
@@ -77,7 +76,7 @@ func mayBeCron(text string) bool {
 		if index == len(cronFields) {
 			break
 		}
-		if (index == dayOfMonth || index == dayOfWeek) && strings.Contains(field, "?") {
+		if (index == dayOfMonth || index == dayOfWeek) && (strings.Contains(field, "?") || strings.Contains(field, quartzOpen)) {
 			openDays++
 		}
 		for item := range strings.SplitSeq(field, ",") {
@@ -92,11 +91,10 @@ func mayBeCron(text string) bool {
 }
 
 func outOfRange(item string, least, most int64) bool {
-	const quartzAll, quartzNone = 99, 98 // its own codes for * and ?, which it lets through
 	first, rest := cutDigits(item)
-	if first == "" || (rest != "" && rest[0] != '-') {
+	if first == "" || (rest != "" && rest[0] != '-') || first == quartzEvery || first == quartzOpen {
 		return false
 	}
 	number, err := Int(first)
-	return err != nil || ((number < least || number > most) && number != quartzAll && number != quartzNone)
+	return err != nil || number < least || number > most
 }

@@ -27,6 +27,7 @@ func List(text string) []string {
 }
 
 // Map splits "a:1,b:2", or the YAML mapping that newer Flink versions also take.
+// Text that reads both ways, such as "a:1, b: 2", is split the first way.
 func Map(text string) (map[string]string, error) {
 	entries, err := legacyMap(text)
 	if err == nil && !strings.HasPrefix(trim(text), "{") {
