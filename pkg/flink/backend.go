@@ -1,0 +1,38 @@
+package flink
+
+import "strings"
+
+// Backend is a kind of state backend. Backends of one kind read each other's checkpoints.
+type Backend string
+
+// The kinds of state backend.
+const (
+	BackendHeap    Backend = "hashmap"
+	BackendRocksDB Backend = "rocksdb"
+	BackendForSt   Backend = "forst"
+	// BackendInvalid is a name that this Flink version lacks.
+	BackendInvalid Backend = "invalid"
+	// BackendUnknown is an unknown value, or a factory class that is not Flink's.
+	BackendUnknown Backend = "unknown"
+)
+
+// Backend is the state backend that the configuration chooses. Code can choose another.
+func (w *Workload) Backend() Backend {
+	v := w.Config.Get(StateBackend)
+	name := strings.ToLower(strings.TrimSpace(v.Text))
+	switch {
+	case v.IsUnknown():
+		return BackendUnknown
+	case v.IsUnset() || name == "hashmap" || strings.HasSuffix(name, ".hashmapstatebackendfactory"):
+		return BackendHeap
+	case name == "rocksdb" || strings.HasSuffix(name, "rocksdbstatebackendfactory"):
+		return BackendRocksDB
+	case (name == "filesystem" || name == "jobmanager") && !w.Version.AtLeast(2, 0):
+		return BackendHeap
+	case name == "forst" && (w.Version.AtLeast(2, 0) || !w.Version.Known()):
+		return BackendForSt
+	case isClassName(name):
+		return BackendUnknown
+	}
+	return BackendInvalid
+}

@@ -1,0 +1,166 @@
+package flink
+
+import "strings"
+
+// Effect is what the operator does to a cluster or job when its spec changes.
+type Effect int
+
+// The strongest difference between two specs decides.
+const (
+	Nothing Effect = iota
+	RescaleInPlace
+	Restart
+)
+
+func (e Effect) String() string { return [...]string{"nothing", "rescale in place", "restart"}[e] }
+
+// Start is the state that a job starts from.
+type Start int
+
+// The states to start from.
+const (
+	StartUnknown Start = iota
+	StartEmpty
+	// StartFromSavepoint is a savepoint taken as the job stops.
+	StartFromSavepoint
+	// StartFromHAMetadata is the latest checkpoint, found through high availability.
+	StartFromHAMetadata
+	// StartFromCheckpoint is the last checkpoint, retained as the job stops.
+	StartFromCheckpoint
+	// StartFromPath is job.initialSavepointPath.
+	StartFromPath
+)
+
+func (s Start) String() string {
+	return [...]string{
+		"state that cannot be told", "empty state", "a savepoint taken as the job stops",
+		"the latest checkpoint in its HA metadata", "its last retained checkpoint", "its initialSavepointPath",
+	}[s]
+}
+
+// OwnState reports whether the job goes on with the state it has.
+func (s Start) OwnState() bool {
+	return s == StartFromSavepoint || s == StartFromHAMetadata || s == StartFromCheckpoint
+}
+
+// Change is one version of a workload replacing another.
+type Change struct {
+	// Old is nil for a first deployment.
+	Old, New *Workload
+}
+
+// Plan is what the operator would do to turn old into next.
+func Plan(old, next *Workload) Change { return Change{Old: old, New: next} }
+
+// Redeploys reports whether a new savepointRedeployNonce discards the job's state.
+func (c Change) Redeploys() bool {
+	if c.Old == nil || !c.Old.Is(Jobs) || !c.New.Is(Jobs) {
+		return false
+	}
+	nonce := c.New.Spec.Job.SavepointRedeployNonce
+	return nonce.Set && nonce != c.Old.Spec.Job.SavepointRedeployNonce
+}
+
+// Start is the state that the job gets when it next starts, which a change with no Effect puts off.
+func (c Change) Start() Start {
+	switch mode := c.New.UpgradeMode(); {
+	case !c.New.Is(Jobs):
+		return StartUnknown
+	case c.Old == nil || !c.Old.Is(Jobs) || c.Redeploys() || (!c.Old.Resource.fromFile && !c.Old.Resource.Deployed()):
+		if c.New.Spec.Job.HasInitialSavepoint() {
+			return StartFromPath
+		}
+		return StartEmpty
+	case mode == ModeStateless:
+		return StartEmpty
+	case !mode.Stateful():
+		return StartUnknown
+	}
+	if start, stopped := c.Old.Stopped(); stopped {
+		return start
+	}
+	if c.Old.Resource == c.New.Resource { // only its session cluster changes, which stops no job
+		return checkpointBy(c.Old.HA().On())
+	}
+	return c.stopAndStart()
+}
+
+// Stopped gives the state that a stopped job was left with. Later edits of its upgrade mode do not change it.
+func (w *Workload) Stopped() (Start, bool) {
+	history := w.History()
+	reconciled := history.Reconciled()
+	if reconciled == nil || reconciled == w.Spec || !reconciled.Job.Suspended() {
+		if w.Spec.Job.Suspended() {
+			return Plan(w, w).stopAndStart(), true
+		}
+		return StartUnknown, false
+	}
+	switch reconciled.Job.UpgradeMode {
+	case ModeLastState:
+		return StartFromHAMetadata, true
+	case ModeSavepoint: // also recorded for a job that was cancelled
+		return history.Job.recordedState(), true
+	default:
+		return StartEmpty, true
+	}
+}
+
+func (s JobStatus) recordedState() Start {
+	if strings.Contains(s.UpgradeSavepointPath, "/chk-") {
+		return StartFromCheckpoint
+	}
+	return StartFromSavepoint
+}
+
+// stopAndStart follows the operator's choice of how to stop a job that is still deployed.
+func (c Change) stopAndStart() Start {
+	mode, status := c.New.UpgradeMode(), c.Old.History().Job
+	running := status.State == "RUNNING" || status.State == ""
+	newVersion := c.Old.Version != c.New.Version && !c.New.Is(SessionJob)
+	switch {
+	case !mode.Stateful():
+		return StartEmpty
+	case c.New.Resource.Kind == KindBlueGreen:
+		return StartFromSavepoint
+	case status.State == "FINISHED" || status.State == "FAILED" || status.State == "CANCELED":
+		return status.recordedState()
+	case mode == ModeSavepoint && (running || (!newVersion && c.New.Config.Bool(LastStateFallback) == No)):
+		return StartFromSavepoint
+	case newVersion && running && !c.Old.Config.AsOperatorReads(SavepointDir).IsBlank():
+		return StartFromSavepoint
+	case newVersion || c.New.Is(SessionJob):
+		return StartFromCheckpoint
+	}
+	return checkpointBy(min(c.Old.HA().On(), c.New.Config.Bool(LastStateCancel).Not()))
+}
+
+func checkpointBy(haMetadata Truth) Start {
+	if haMetadata == Yes {
+		return StartFromHAMetadata
+	}
+	return StartFromCheckpoint
+}
+
+// Restores reports whether the job must read state that it wrote before the change.
+func (c Change) Restores() Truth {
+	if !c.New.Stateful() || c.Old.History().EverStable == No || !c.Start().OwnState() {
+		return No
+	}
+	return c.Old.History().EverStable
+}
+
+// Canonical reports whether the job starts from a savepoint that any state backend can read.
+func (c Change) Canonical() Truth {
+	if c.Start() != StartFromSavepoint {
+		return No
+	}
+	taker := c.New // the operator's own keys take effect at once
+	if _, stopped := c.Old.Stopped(); stopped {
+		taker = c.Old
+	}
+	format := taker.Config.Get(SavepointFormat)
+	if format.IsUnknown() {
+		return Maybe
+	}
+	return TruthOf(!format.Is("native"))
+}

@@ -1,0 +1,116 @@
+package flink
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// DecodeOptions are for unmarshalling a Resource inside a larger document. That
+// document must be given as bytes, which the Resource then aliases. They skip
+// checks that the API server has already made.
+var DecodeOptions = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// Decode reads a resource that came from a cluster. The result aliases data.
+func Decode(data []byte) (*Resource, error) {
+	var r Resource
+	if err := json.Unmarshal(data, &r, DecodeOptions); err != nil {
+		return nil, describeDecodeError(err)
+	}
+	return &r, nil
+}
+
+// DecodeManifest reads a resource that came from a file. Its placeholders count
+// as unknown values, and fields of the wrong type are left to SchemaFaults.
+func DecodeManifest(data []byte) (*Resource, error) {
+	var r Resource
+	err := json.Unmarshal(data, &r, DecodeOptions)
+	if mistyped := (*json.SemanticError)(nil); errors.As(err, &mistyped) {
+		r = Resource{}
+		err = json.Unmarshal(data, &r, DecodeOptions, json.WithUnmarshalers(anyScalarAsString))
+	}
+	if err != nil {
+		return nil, describeDecodeError(err)
+	}
+	r.fromFile = true
+	return &r, nil
+}
+
+var anyScalarAsString = json.UnmarshalFromFunc(func(dec *jsontext.Decoder, text *string) error {
+	var scalar Scalar
+	err := scalar.UnmarshalJSONFrom(dec)
+	*text = scalar.Text
+	return err
+})
+
+// describeDecodeError names the field and leaves out its value, which may be a secret.
+func describeDecodeError(err error) error {
+	var mistyped *json.SemanticError
+	if !errors.As(err, &mistyped) {
+		return err
+	}
+	if errors.Is(err, ErrOverLimit) {
+		return mistyped.Err
+	}
+	path := strings.ReplaceAll(strings.TrimPrefix(string(mistyped.JSONPointer), "/"), "/", ".")
+	if path == "" {
+		path = "the object"
+	}
+	return fmt.Errorf("%s cannot be %s", Plain(path), describeKind(mistyped.JSONKind))
+}
+
+func describeKind(kind jsontext.Kind) string {
+	switch kind {
+	case '{':
+		return "a map"
+	case '[':
+		return "a list"
+	case '"':
+		return "a string"
+	case '0':
+		return "a number"
+	default:
+		return "a boolean"
+	}
+}
+
+// UnmarshalJSONFrom keeps the source beside the fields.
+func (r *Resource) UnmarshalJSONFrom(dec *jsontext.Decoder) (err error) {
+	type fields Resource
+	r.source, err = decodeKeepingSource(dec, (*fields)(r))
+	return err
+}
+
+// UnmarshalJSONFrom keeps the source beside the fields, as a change to any field,
+// known to us or not, restarts the job.
+func (s *Spec) UnmarshalJSONFrom(dec *jsontext.Decoder) (err error) {
+	type fields Spec
+	s.source, err = decodeKeepingSource(dec, (*fields)(s))
+	return err
+}
+
+func decodeKeepingSource(dec *jsontext.Decoder, into any) (raw, error) {
+	rest, start := dec.UnreadBuffer(), dec.InputOffset()
+	if err := json.UnmarshalDecode(dec, into); err != nil {
+		return nil, err
+	}
+	source := rest[:dec.InputOffset()-start]
+	for len(source) > 0 && strings.IndexByte(":, \t\r\n", source[0]) >= 0 {
+		source = source[1:]
+	}
+	return source, nil
+}
+
+// raw is JSON that is decoded only if it is needed. It aliases the input.
+type raw []byte
+
+func (r *raw) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	value, err := dec.ReadValue()
+	if *r = raw(value); value.Kind() == 'n' {
+		*r = nil
+	}
+	return err
+}

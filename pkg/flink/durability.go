@@ -1,0 +1,56 @@
+package flink
+
+import "slices"
+
+// Durability says how long files in a directory last.
+type Durability int
+
+// From best to worst.
+const (
+	// Durable is a remote file system, a claim or a network volume.
+	Durable Durability = iota
+	// UnknownVolume is a path that something out of sight may mount a volume on.
+	UnknownVolume
+	// OnNode lasts while the pod stays on its node.
+	OnNode
+	// OnPodVolume and OnNoVolume go with the pod.
+	OnPodVolume
+	OnNoVolume
+)
+
+var podVolumeSources = [...]string{"emptyDir", "ephemeral", "configMap", "secret", "projected", "downwardAPI"}
+
+// Durability says how long the role's pods keep what they write to l.
+func (w *Workload) Durability(role *Role, l Location) Durability {
+	if !l.Local() {
+		return Durable
+	}
+	if l.Scheme == "" && !w.Config.Get("fs.default-scheme").IsUnset() {
+		return UnknownVolume
+	}
+	pod := w.Pod(role)
+	var innermost Mount
+	for _, mount := range pod.Main().VolumeMounts {
+		if HasPlaceholder(mount.MountPath) {
+			return UnknownVolume
+		}
+		if l.Within(mount.MountPath) && len(mount.MountPath) > len(innermost.MountPath) {
+			innermost = mount
+		}
+	}
+	if innermost.MountPath == "" && !pod.Incomplete {
+		return OnNoVolume
+	}
+	i := slices.IndexFunc(pod.Volumes, func(v Volume) bool { return v.Name == innermost.Name })
+	if i < 0 {
+		return UnknownVolume
+	}
+	has := func(source string) bool { _, ok := pod.Volumes[i].Sources[source]; return ok }
+	switch {
+	case has("hostPath"):
+		return OnNode
+	case len(pod.Volumes[i].Sources) == 0 || slices.ContainsFunc(podVolumeSources[:], has):
+		return OnPodVolume
+	}
+	return Durable
+}

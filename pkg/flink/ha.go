@@ -1,0 +1,89 @@
+package flink
+
+import "strings"
+
+// HAKind is a kind of high availability service.
+type HAKind string
+
+// The kinds of high availability.
+const (
+	HAOff        HAKind = "none"
+	HAKubernetes HAKind = "kubernetes"
+	HAZooKeeper  HAKind = "zookeeper"
+	// HACustom is a factory class of the user's own.
+	HACustom HAKind = "custom"
+	// HAInvalid is a word that Flink takes for a class name, and fails to load.
+	HAInvalid HAKind = "invalid"
+	HAUnknown HAKind = "unknown"
+)
+
+const kubernetesHAFactory = "org.apache.flink.kubernetes.highavailability.KubernetesHaServicesFactory"
+
+// HA is a cluster's high availability.
+type HA struct {
+	Kind HAKind
+	Type Value
+	// Vendor is true when the vendor's operator provides HA and its storage.
+	Vendor bool
+}
+
+// On is Maybe for a type that is unknown or invalid.
+func (ha HA) On() Truth {
+	if ha.Kind == HAUnknown || ha.Kind == HAInvalid {
+		return Maybe
+	}
+	return TruthOf(ha.Kind != HAOff)
+}
+
+// HA is the high availability of the cluster that w runs on. A session job's own keys do not change it.
+func (w *Workload) HA() HA {
+	if w.Resource.Kind == KindSessionJob {
+		return w.sessionClusterHA()
+	}
+	ha := HA{Type: w.Config.Get(HAType)}
+	text := strings.TrimSpace(ha.Type.Text) // the configuration file is trimmed on load
+	switch {
+	case w.OnEMR() && w.Spec.JobManager.HighAvailabilityEnabled.Text != "false":
+		ha.Kind, ha.Vendor = HAKubernetes, true
+	case ha.Type.IsUnknown():
+		ha.Kind = HAUnknown
+	case ha.Type.IsUnset() || strings.EqualFold(text, "none"):
+		ha.Kind = HAOff
+	case strings.EqualFold(text, "kubernetes") || text == kubernetesHAFactory:
+		ha.Kind = HAKubernetes
+	case strings.EqualFold(text, "zookeeper"):
+		ha.Kind = HAZooKeeper
+	case isClassName(text):
+		ha.Kind = HACustom
+	default:
+		ha.Kind = HAInvalid
+	}
+	return ha
+}
+
+func (w *Workload) sessionClusterHA() HA {
+	host := w.Host()
+	if host == nil {
+		return HA{Kind: HAUnknown, Type: Value{Key: string(HAType), unknown: true}}
+	}
+	ha := host.HA()
+	if ha.Type.Origin == FromManifest {
+		ha.Type.Origin = FromSessionCluster
+	}
+	return ha
+}
+
+// Host is the cluster that w runs on: w itself, or a session job's session cluster. It is nil if that is unknown.
+func (w *Workload) Host() *Workload {
+	if w.Resource.Kind != KindSessionJob {
+		return w
+	}
+	if w.host == nil && w.Cluster != nil && w.Cluster.Spec.Job == nil {
+		w.host = Resolve(w.Cluster, w.env)
+	}
+	return w.host
+}
+
+func isClassName(text string) bool {
+	return strings.Contains(strings.Trim(text, "."), ".") && !strings.ContainsAny(text, " /:-")
+}

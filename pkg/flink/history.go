@@ -1,0 +1,101 @@
+package flink
+
+import (
+	"strings"
+	"sync"
+)
+
+const (
+	blueSuffix  = "-blue"
+	greenSuffix = "-green"
+)
+
+// History is what has become of a stored resource.
+type History struct {
+	// EverStable reports whether the job has run well, and so may hold state.
+	EverStable Truth
+	// Job is the status of the job that runs: for blue/green, the active child's.
+	Job JobStatus
+	// Reconciled gives the spec that the operator last acted on, or nil. Its
+	// upgradeMode and state are the mechanism last used, not the user's intent.
+	Reconciled func() *Spec
+
+	stable func() *Spec
+}
+
+// History reads w's status. A file without one is taken to describe a job that runs as written.
+func (w *Workload) History() *History {
+	if w.history != nil {
+		return w.history
+	}
+	switch r := w.Resource; {
+	case r.fromFile && !r.Deployed():
+		w.history = &History{EverStable: Yes, Reconciled: func() *Spec { return w.Spec }, stable: noSpec}
+	case r.Kind == KindBlueGreen:
+		w.history = w.activeChildHistory()
+	default:
+		w.history = historyOf(r.Status)
+	}
+	return w.history
+}
+
+func noSpec() *Spec { return nil }
+
+func historyOf(status Status) *History {
+	return &History{
+		EverStable: TruthOf(status.Reconciliation.LastStableSpec.exists()),
+		Job:        status.Job,
+		Reconciled: sync.OnceValue(status.Reconciliation.LastReconciledSpec.decode),
+		stable:     status.Reconciliation.LastStableSpec.decode,
+	}
+}
+
+func (w *Workload) activeChildHistory() *History {
+	state := w.Resource.Status.BlueGreenState
+	child := Ref{Kind: KindDeployment, Namespace: w.Resource.Metadata.Namespace, Name: w.Resource.Metadata.Name + blueSuffix}
+	if state == "ACTIVE_GREEN" || state == "SAVEPOINTING_GREEN" || state == "TRANSITIONING_TO_BLUE" {
+		child.Name = w.Resource.Metadata.Name + greenSuffix
+	}
+	active, presence := w.env.Get(child)
+	history := &History{Reconciled: noSpec, stable: noSpec}
+	switch {
+	case presence == Found:
+		history = historyOf(active.Status)
+	case presence == Unknown && strings.HasPrefix(state, "ACTIVE_"):
+		history.EverStable = Yes
+	case presence == Unknown && state != "":
+		history.EverStable = Maybe
+	}
+	return history
+}
+
+// LastStable is w as it last ran well, or nil if w has not changed since. What the
+// operator overwrites in its record is taken from w: the upgrade mode, the job's
+// state, the autoscaler's overrides and a blue/green child's ingress.
+func (w *Workload) LastStable() *Workload {
+	recorded := w.History().stable()
+	if recorded == nil {
+		return nil
+	}
+	spec := *recorded
+	if spec.Job != nil && w.Spec.Job != nil {
+		job := *spec.Job
+		job.UpgradeMode, job.State = w.Spec.Job.UpgradeMode, w.Spec.Job.State
+		spec.Job = &job
+	}
+	if w.Config.Bool(AutoscalerEnabled) != No {
+		spec.FlinkConfiguration = spec.FlinkConfiguration.Without(func(e Entry) bool { return e.Key == string(VertexOverrides) })
+		for _, own := range w.Spec.FlinkConfiguration.Entries.All(string(VertexOverrides)) {
+			spec.FlinkConfiguration = spec.FlinkConfiguration.With(own.Key, own.Text)
+		}
+	}
+	if w.Resource.Kind == KindBlueGreen {
+		spec.Ingress = w.Spec.Ingress
+	}
+	stable := w.Edited(w.Resource.WithRunSpec(&spec))
+	stable.history = &History{EverStable: Yes, Job: w.history.Job, Reconciled: w.history.Reconciled, stable: noSpec}
+	if Plan(stable, w).Effect() == Nothing {
+		return nil
+	}
+	return stable
+}

@@ -1,0 +1,33 @@
+package flink
+
+// KeyGroups is the max parallelism that a job's state was born with. No later spec changes it.
+type KeyGroups struct {
+	N int64
+	// Estimated is true unless the job ran with a pin: code may have set another figure.
+	Estimated bool
+}
+
+// RecordedKeyGroups is the figure in r's state-max-parallelism annotation.
+func (r *Resource) RecordedKeyGroups() (int64, bool) {
+	return parseMaxParallelism(r.Annotations().StateMaxParallelism)
+}
+
+// KeyGroups is the max parallelism of the state that the old job holds: the pin
+// it ran with, else the recorded figure, else what Flink picks for its parallelism.
+// The change itself may correct the record.
+func (c Change) KeyGroups() (KeyGroups, bool) {
+	ran := c.Old
+	if stable := ran.LastStable(); stable != nil {
+		ran = stable
+	}
+	if pin, pinned := ran.Pin(); pinned {
+		return KeyGroups{N: pin}, true
+	}
+	for _, r := range [...]*Resource{c.New.Resource, c.Old.Resource} {
+		if n, recorded := r.RecordedKeyGroups(); recorded {
+			return KeyGroups{N: n, Estimated: true}, true
+		}
+	}
+	p := ran.WidestParallelism()
+	return KeyGroups{N: DefaultMaxParallelism(p.N), Estimated: true}, p.N > 0 && !ran.Config.Get(MaxParallelism).IsUnknown()
+}

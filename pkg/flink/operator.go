@@ -1,0 +1,199 @@
+package flink
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/release"
+)
+
+// The entries of the operator's ConfigMap that can hold its configuration.
+const (
+	FlatConfigKey = "flink-conf.yaml"
+	YAMLConfigKey = "config.yaml"
+)
+
+const (
+	scopedPrefix    = "kubernetes.operator.default-configuration."
+	namespacePrefix = scopedPrefix + "namespace."
+	versionPrefix   = scopedPrefix + "flink-version."
+)
+
+// Operator is the installed operator: its release and default configuration.
+// A nil Operator is one of unknown release that has no defaults.
+type Operator struct {
+	version    release.Version
+	unreadable bool
+	global     Entries
+	namespaces map[string]Entries
+	// versions is in the order in which they apply.
+	versions []versionDefaults
+	merged   sync.Map // scope to Entries
+}
+
+type versionDefaults struct {
+	version  release.Version
+	andNewer bool
+	entry    Entry
+}
+
+type scope struct {
+	namespace string
+	version   release.Version
+}
+
+// UnknownOperator is an operator whose defaults could not be read.
+func UnknownOperator(version release.Version) *Operator {
+	return &Operator{version: version, unreadable: true}
+}
+
+// NewOperator reads the data of the operator's ConfigMap. configKey names the
+// entry that is mounted. If it is empty, flink-conf.yaml is preferred, as in the
+// operator's chart, and a key set only in the other entry is unknown.
+func NewOperator(version release.Version, data map[string]string, configKey string) *Operator {
+	_, hasFlat := data[FlatConfigKey]
+	values := readFlatConfig(data[FlatConfigKey])
+	nested, err := readYAMLConfig(data[YAMLConfigKey])
+	if configKey == YAMLConfigKey || (configKey == "" && !hasFlat) {
+		if err != nil {
+			return UnknownOperator(version)
+		}
+		values = nested
+	}
+
+	o := &Operator{version: version, namespaces: map[string]Entries{}}
+	for key, text := range values {
+		o.add(Entry{Key: key, Text: text})
+	}
+	for key, text := range nested {
+		if _, mounted := values[key]; !mounted && configKey == "" {
+			o.add(Entry{Key: key, Text: text, doubtful: true})
+		}
+	}
+	slices.SortFunc(o.global, compareKeys)
+	slices.SortFunc(o.versions, func(a, b versionDefaults) int {
+		if a.andNewer != b.andNewer {
+			return int(TruthOf(b.andNewer) - TruthOf(a.andNewer))
+		}
+		return a.version.Compare(b.version)
+	})
+	return o
+}
+
+func (o *Operator) add(entry Entry) {
+	if rest, ok := strings.CutPrefix(entry.Key, namespacePrefix); ok {
+		namespace, key, _ := strings.Cut(rest, ".")
+		entry.Key = key
+		o.namespaces[namespace] = append(o.namespaces[namespace], entry)
+	} else if rest, ok := strings.CutPrefix(entry.Key, versionPrefix); ok {
+		name, key, _ := strings.Cut(rest, ".")
+		name, andNewer := strings.CutSuffix(name, "+")
+		version, known := release.Parse(name)
+		if entry.Key = key; known && (!andNewer || o.AtLeast(1, 11) != No) {
+			o.versions = append(o.versions, versionDefaults{version: version, andNewer: andNewer, entry: entry})
+		}
+	} else {
+		o.global = append(o.global, entry)
+	}
+}
+
+// Version is zero while the operator's release is unknown.
+func (o *Operator) Version() release.Version {
+	if o == nil {
+		return release.Version{}
+	}
+	return o.version
+}
+
+// AtLeast reports whether the operator is the given release or a later one.
+func (o *Operator) AtLeast(major, minor int) Truth {
+	if !o.Version().Known() {
+		return Maybe
+	}
+	return TruthOf(o.version.AtLeast(major, minor))
+}
+
+// Unreadable reports whether the operator has defaults that could not be read.
+func (o *Operator) Unreadable() bool { return o != nil && o.unreadable }
+
+// Global is the operator's own configuration, which no resource can override.
+func (o *Operator) Global() *Config {
+	var config Config
+	config.resolve(operatorsOwnFlink, o.Unreadable(), layer{origin: FromOperator, entries: o.Defaults("", release.Version{})})
+	return &config
+}
+
+// Defaults are the defaults for one namespace and Flink version.
+func (o *Operator) Defaults(namespace string, version release.Version) Entries {
+	if o == nil {
+		return nil
+	}
+	if o.namespaces[namespace] == nil {
+		namespace = ""
+	}
+	if version.Major > 9 || version.Minor > 99 { // keeps made-up versions from filling the cache
+		version = release.V(9, 99)
+	}
+	key := scope{namespace: namespace, version: version}
+	if merged, ok := o.merged.Load(key); ok {
+		return merged.(Entries)
+	}
+	merged := slices.Concat(o.global, o.namespaces[namespace])
+	for _, defaults := range o.versions {
+		if order := version.Compare(defaults.version); order == 0 || (order > 0 && defaults.andNewer) {
+			merged = append(merged, defaults.entry)
+		}
+	}
+	slices.SortStableFunc(merged, compareKeys)
+	o.merged.Store(key, merged)
+	return merged
+}
+
+// readFlatConfig follows Flink's line parser, which is not YAML: # starts a comment
+// anywhere, quotes are part of the value, and lines it cannot split are skipped.
+func readFlatConfig(text string) map[string]string {
+	values := map[string]string{}
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		if key, value = strings.TrimSpace(key), strings.TrimSpace(value); key != "" && value != "" {
+			values[key] = value
+		}
+	}
+	return values
+}
+
+// readYAMLConfig lets a later key win, as the operator's chart appends a user's keys to its own.
+func readYAMLConfig(text string) (map[string]string, error) {
+	var document yaml.Node
+	values := map[string]string{}
+	err := yaml.Unmarshal([]byte(text), &document)
+	for _, root := range document.Content {
+		flattenYAML(root, "", values)
+	}
+	return values, err
+}
+
+func flattenYAML(node *yaml.Node, key string, values map[string]string) {
+	switch node.Kind {
+	case yaml.MappingNode:
+		for pair := range slices.Chunk(node.Content, 2) {
+			flattenYAML(pair[1], strings.TrimPrefix(key+"."+pair[0].Value, "."), values)
+		}
+	case yaml.SequenceNode:
+		items := make([]string, len(node.Content))
+		for i, item := range node.Content {
+			items[i] = item.Value
+		}
+		values[key] = strings.Join(items, ";")
+	case yaml.AliasNode:
+		values[key] = node.Alias.Value
+	default:
+		if node.Tag != "!!null" {
+			values[key] = node.Value
+		}
+	}
+}

@@ -1,0 +1,184 @@
+package flink
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MainContainer is the name of the container that runs Flink.
+const MainContainer = "flink-main-container"
+
+// PodTemplate is a podTemplate field. Templates are large, so it is decoded on first use.
+type PodTemplate struct {
+	source raw
+	// slim stands in for the source in a Slim copy.
+	slim *Pod
+}
+
+// UnmarshalJSONFrom only notes where the template is.
+func (t *PodTemplate) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	return t.source.UnmarshalJSONFrom(dec)
+}
+
+func (t PodTemplate) decode() Pod {
+	if t.source == nil {
+		return valueOr(t.slim)
+	}
+	var template struct {
+		Spec Pod `json:"spec"`
+	}
+	if json.Unmarshal(t.source, &template, DecodeOptions) != nil {
+		return Pod{Incomplete: true}
+	}
+	return template.Spec
+}
+
+// Pod is the part of a pod's spec that tells where state and credentials are.
+type Pod struct {
+	Containers     []Container `json:"containers"`
+	InitContainers []Container `json:"initContainers"`
+	Volumes        []Volume    `json:"volumes"`
+	// Incomplete is true when more may be in a template that cannot be seen.
+	Incomplete bool `json:"-"`
+}
+
+// Container is a container of a Pod.
+type Container struct {
+	Name         string   `json:"name"`
+	Env          []EnvVar `json:"env"`
+	EnvFrom      raw      `json:"envFrom"`
+	VolumeMounts []Mount  `json:"volumeMounts"`
+}
+
+// EnvVar is an environment variable. Its Value is empty unless it is a literal.
+type EnvVar struct {
+	Name  string `json:"name"`
+	Value Scalar `json:"value"`
+}
+
+// Mount is a volume mount.
+type Mount struct {
+	Name      string `json:"name"`
+	MountPath string `json:"mountPath"`
+}
+
+// Volume is a pod's volume.
+type Volume struct {
+	Name string `json:"name"`
+	// Sources has one key, such as emptyDir.
+	Sources map[string]raw `json:",inline"`
+}
+
+// Main is the container that runs Flink, or an empty one.
+func (p Pod) Main() Container {
+	if i := slices.IndexFunc(p.Containers, func(c Container) bool { return c.Name == MainContainer }); i >= 0 {
+		return p.Containers[i]
+	}
+	return Container{}
+}
+
+var podTemplatePaths = [...]string{"podTemplate", "jobManager.podTemplate", "taskManager.podTemplate"}
+
+func (w *Workload) decodedTemplates() *[3]Pod {
+	if w.templates == nil {
+		w.templates = &[3]Pod{w.Spec.PodTemplate.decode(), w.Spec.JobManager.PodTemplate.decode(), w.Spec.TaskManager.PodTemplate.decode()}
+	}
+	return w.templates
+}
+
+// PodTemplates yields w's own templates as they are written, each with its path in the spec.
+func (w *Workload) PodTemplates() iter.Seq2[string, Pod] {
+	return func(yield func(string, Pod) bool) {
+		for i, pod := range w.decodedTemplates() {
+			if !yield(podTemplatePaths[i], pod) {
+				return
+			}
+		}
+	}
+}
+
+var podTemplateFiles = [...]Setting{"kubernetes.pod-template-file.jobmanager", "kubernetes.pod-template-file.taskmanager"}
+
+// Pod is the role's template merged over the common one, as the operator does it.
+func (w *Workload) Pod(role *Role) Pod {
+	host := w.Host()
+	if host == nil {
+		return Pod{Incomplete: true}
+	}
+	templates, byName := host.decodedTemplates(), host.Config.Bool(MergeArraysByName)
+	pod := mergePods(templates[0], templates[1+role.index], byName == Yes)
+	pod.Incomplete = pod.Incomplete || byName == Maybe || !host.Config.Get(podTemplateFiles[role.index]).IsUnset()
+	return pod
+}
+
+func mergePods(base, over Pod, byName bool) Pod {
+	return Pod{
+		Containers: mergeLists(base.Containers, over.Containers, byName),
+		Volumes:    mergeLists(base.Volumes, over.Volumes, byName),
+		Incomplete: base.Incomplete || over.Incomplete,
+	}
+}
+
+type mergeable[T any] interface {
+	name() string
+	mergedWith(over T, byName bool) T
+}
+
+// mergeLists pairs items by position, whatever their names, unless told otherwise.
+func mergeLists[T mergeable[T]](base, over []T, byName bool) []T {
+	if len(over) == 0 {
+		return base
+	}
+	merged := slices.Clone(base)
+	positions := map[string]int{}
+	for i := 0; byName && i < len(base); i++ {
+		positions[base[i].name()] = i
+	}
+	for i, item := range over {
+		paired := i < len(base)
+		if byName {
+			i, paired = positions[item.name()]
+		}
+		if paired {
+			merged[i] = merged[i].mergedWith(item, byName)
+		} else {
+			merged = append(merged, item)
+		}
+	}
+	return merged
+}
+
+func (c Container) name() string { return c.Name }
+func (e EnvVar) name() string    { return e.Name }
+func (m Mount) name() string     { return m.Name }
+func (v Volume) name() string    { return v.Name }
+
+func (c Container) mergedWith(over Container, byName bool) Container {
+	if over.EnvFrom != nil {
+		c.EnvFrom = over.EnvFrom
+	}
+	c.Name = cmp.Or(over.Name, c.Name)
+	c.Env = mergeLists(c.Env, over.Env, byName)
+	c.VolumeMounts = mergeLists(c.VolumeMounts, over.VolumeMounts, byName)
+	return c
+}
+
+func (e EnvVar) mergedWith(over EnvVar, _ bool) EnvVar {
+	return EnvVar{Name: cmp.Or(over.Name, e.Name), Value: cmp.Or(over.Value, e.Value)}
+}
+
+func (m Mount) mergedWith(over Mount, _ bool) Mount {
+	return Mount{Name: cmp.Or(over.Name, m.Name), MountPath: cmp.Or(over.MountPath, m.MountPath)}
+}
+
+func (v Volume) mergedWith(over Volume, _ bool) Volume {
+	if len(over.Sources) == 0 {
+		over.Sources = v.Sources
+	}
+	over.Name = cmp.Or(over.Name, v.Name)
+	return over
+}

@@ -1,0 +1,171 @@
+package flink
+
+import (
+	"errors"
+	"math"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/memory"
+	"github.com/flink-guard/flink-guard/pkg/flink/value"
+)
+
+// Role is JobManager or TaskManager, with the names that go with it.
+type Role struct {
+	// Name is for people, Field the name in the spec.
+	Name, Field string
+	ProcessSize string
+
+	index int
+	model memory.Role
+	cpu   Setting
+}
+
+// The two roles.
+var (
+	JobManager = &Role{
+		Name: "JobManager", Field: "jobManager", ProcessSize: "jobmanager.memory.process.size",
+		index: 0, model: memory.JobManager, cpu: "kubernetes.jobmanager.cpu",
+	}
+	TaskManager = &Role{
+		Name: "TaskManager", Field: "taskManager", ProcessSize: "taskmanager.memory.process.size",
+		index: 1, model: memory.TaskManager, cpu: "kubernetes.taskmanager.cpu",
+	}
+	Roles = [...]*Role{JobManager, TaskManager}
+)
+
+// Process is the part of the spec for one role.
+func (s *Spec) Process(role *Role) *Process {
+	if role == JobManager {
+		return &s.JobManager
+	}
+	return &s.TaskManager
+}
+
+// amount gives what the process asks for, and the field that says so.
+func (p *Process) amount(name string, allowance Scalar) (amount Scalar, parent string) {
+	if !p.Resources.InUse() {
+		return allowance, "resource"
+	}
+	if request := p.Resources.Requests[name]; request.Set {
+		return request, "resources.requests"
+	}
+	return p.Resources.Limits[name], "resources.limits"
+}
+
+func (p *Process) memory() Scalar {
+	amount, _ := p.amount("memory", p.Resource.Memory)
+	return amount
+}
+
+func (p *Process) cpu() Scalar {
+	amount, _ := p.amount("cpu", p.Resource.CPU)
+	return amount
+}
+
+// Memory is the outcome of Flink's memory calculation for one role.
+type Memory struct {
+	memory.Split
+	// Known is false when an input is unknown, or the spec's size cannot be read.
+	Known bool
+	// Err is why Flink would refuse the settings.
+	Err error
+	// InSpec is true when a spec field, not flinkConfiguration, gives the process size.
+	InSpec bool
+}
+
+// Sound reports whether the Split holds figures.
+func (m *Memory) Sound() bool { return m.Known && m.Err == nil }
+
+// Memory is how one pod of the role would divide its memory.
+func (w *Workload) Memory(role *Role) *Memory {
+	host := w.Host()
+	if host == nil {
+		return &Memory{}
+	}
+	if host.memory[role.index] == nil {
+		m := &Memory{Known: true, InSpec: host.Spec.Process(role).memory().Set}
+		m.Split, m.Err = memory.Compute(role.model, host.Config.table.Version(), host.memorySettings(role, &m.Known))
+		host.memory[role.index] = m
+	}
+	return host.memory[role.index]
+}
+
+// WorkableMemory is the process size nearest the given one with which the role would start.
+func (w *Workload) WorkableMemory(role *Role) (int64, bool) {
+	return memory.Workable(role.model, w.Config.table.Version(), w.memorySettings(role, new(bool)))
+}
+
+// memorySettings gives the memory model its inputs, and clears known if it reads one that is not.
+func (w *Workload) memorySettings(role *Role, known *bool) func(string) (string, bool) {
+	return func(key string) (string, bool) {
+		if key == role.ProcessSize {
+			if size := w.Spec.Process(role).memory(); size.Set {
+				bytes, err := value.ResourceMemory(size.Text)
+				*known = *known && err == nil
+				return strconv.FormatInt(bytes, 10), true
+			}
+		}
+		v := w.Config.Literal(key)
+		*known = *known && !v.IsUnknown()
+		return v.Text, v.IsSet()
+	}
+}
+
+// MemoryField is the place that sets the role's process size, or should.
+func (w *Workload) MemoryField(role *Role) Field {
+	process := w.Spec.Process(role)
+	size, parent := process.amount("memory", process.Resource.Memory)
+	if !size.Set && w.Config.Literal(role.ProcessSize).IsSet() {
+		return w.ConfigField(role.ProcessSize)
+	}
+	return w.Field(role.Field + "." + parent + ".memory")
+}
+
+// CPU is the number of cores that one pod of the role requests.
+func (w *Workload) CPU(role *Role) (float64, bool) {
+	host := w.Host()
+	if host == nil {
+		return 0, false
+	}
+	if cores := host.Spec.Process(role).cpu(); cores.Set {
+		return ParseQuantity(cores.Text)
+	}
+	cores, ok := host.Config.Number(role.cpu)
+	if ok && cores < 0 { // a TaskManager's default: one core a slot
+		slots, known := w.Slots()
+		return float64(slots), known
+	}
+	return cores, ok
+}
+
+// ParseQuantity reads a Kubernetes quantity such as 500m or 2Gi.
+func ParseQuantity(text string) (float64, bool) {
+	if number, err := strconv.ParseFloat(text, 64); !errors.Is(err, strconv.ErrSyntax) {
+		// The quantity parser takes minutes over an exponent such as 1e-999999999.
+		return number, !math.IsInf(number, 0) && !math.IsNaN(number)
+	}
+	quantity, err := resource.ParseQuantity(text)
+	return quantity.AsApproximateFloat64(), err == nil
+}
+
+// TotalCPU is the number of cores that all of w's pods request.
+func (w *Workload) TotalCPU() (float64, bool) { return w.total(w.CPU) }
+
+// TotalMemory is the number of bytes that all of w's pods request.
+func (w *Workload) TotalMemory() (float64, bool) {
+	return w.total(func(role *Role) (float64, bool) {
+		m := w.Memory(role)
+		return float64(m.Process), m.Sound()
+	})
+}
+
+func (w *Workload) total(perPod func(*Role) (float64, bool)) (float64, bool) {
+	jobManagers, ok1 := w.JobManagers()
+	taskManagers, ok2 := w.TaskManagers()
+	perJobManager, ok3 := perPod(JobManager)
+	perTaskManager, ok4 := perPod(TaskManager)
+	onDemand := w.Is(SessionCluster) && !w.Spec.Standalone()
+	return float64(jobManagers)*perJobManager + float64(taskManagers)*perTaskManager, ok1 && (ok2 || onDemand) && ok3 && ok4
+}

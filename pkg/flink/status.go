@@ -1,0 +1,61 @@
+package flink
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Status is what the operator has recorded of a resource.
+type Status struct {
+	Reconciliation Reconciliation `json:"reconciliationStatus"`
+	Job            JobStatus      `json:"jobStatus"`
+	BlueGreenState string         `json:"blueGreenState"`
+}
+
+// Reconciliation is status.reconciliationStatus.
+type Reconciliation struct {
+	LastReconciledSpec RecordedSpec `json:"lastReconciledSpec"`
+	LastStableSpec     RecordedSpec `json:"lastStableSpec"`
+}
+
+// JobStatus is status.jobStatus.
+type JobStatus struct {
+	State                string `json:"state"`
+	UpgradeSavepointPath string `json:"upgradeSavepointPath"`
+}
+
+// RecordedSpec is a spec that the operator keeps as JSON within a string. It is as
+// large as the spec and seldom needed, so it is decoded on first use.
+type RecordedSpec struct {
+	source raw
+	// slim stands in for the source in a Slim copy.
+	slim *Spec
+}
+
+// UnmarshalJSONFrom only notes where the spec is.
+func (r *RecordedSpec) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	return r.source.UnmarshalJSONFrom(dec)
+}
+
+func (r RecordedSpec) exists() bool { return r.slim != nil || len(r.source) > len(`""`) }
+
+// decode gives nil if there is no spec, or none that can be read.
+func (r RecordedSpec) decode() *Spec {
+	if r.source == nil {
+		return r.slim
+	}
+	var record struct {
+		Spec *Spec `json:"spec"`
+	}
+	text, err := jsontext.AppendUnquote(nil, r.source)
+	if err != nil || json.Unmarshal(text, &record, DecodeOptions) != nil {
+		return nil
+	}
+	return record.Spec
+}
+
+// Deployed reports whether the operator has ever acted on r.
+func (r *Resource) Deployed() bool {
+	return r.Status.Reconciliation.LastReconciledSpec.exists() || r.Status.Reconciliation.LastStableSpec.exists() ||
+		r.Status.BlueGreenState != ""
+}
