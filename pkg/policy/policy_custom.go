@@ -1,0 +1,3 @@
+package policy
+
+func (p *parser) customRules([]customRuleEntry) []Rule { return nil }
