@@ -1,0 +1,123 @@
+package defaults
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// planner builds a Plan.
+type planner struct {
+	w        *flink.Workload
+	settings *policy.Settings
+	skipped  []string
+	// listed are the keys whose values are ours after the plan.
+	listed []string
+	plan   Plan
+}
+
+func (p *planner) create() {
+	// An object from a backup brings its list along.
+	p.listed = listedIn(p.w.Resource)
+	if len(p.listed) > 0 && p.w.Stateful() {
+		p.plan.Findings = append(p.plan.Findings, restoredJob(p.w))
+	}
+	p.fill(HAStorageDir, p.haStorageDir())
+	p.fill(MaxParallelism, p.maxParallelism())
+	p.fill(ServiceAccount, p.serviceAccount())
+}
+
+func listedIn(r *flink.Resource) []string {
+	return slices.DeleteFunc(flink.SplitList(r.Annotations().Defaulted), func(key string) bool { return !slices.Contains(Keys, key) })
+}
+
+// fill adds a value that the resource never had. An empty one is none.
+func (p *planner) fill(key, value string) {
+	if value != "" && p.settings.Mode != policy.ModeWarn && !p.skips(key) {
+		p.add(Fill{Key: key, Value: value})
+	}
+}
+
+func (p *planner) skips(key string) bool {
+	return slices.Contains(p.skipped, key) || (key == ServiceAccount && slices.Contains(p.skipped, "serviceAccount"))
+}
+
+func (p *planner) add(fill Fill) {
+	if fill.Key == ServiceAccount {
+		fill.Field = p.w.Field("serviceAccount")
+	} else if fill.Field = p.w.ConfigField(fill.Key); !p.accepts(fill.Key) {
+		return
+	}
+	p.plan.Fills = append(p.plan.Fills, fill)
+	p.listed = append(p.listed, fill.Key)
+}
+
+// accepts reports whether the configuration can take the key and still be deployed.
+func (p *planner) accepts(key string) bool {
+	_, overlaps := p.w.Overlap(key)
+	return !overlaps && p.w.Spec.FlinkConfiguration.Misshapen == ""
+}
+
+func (p *planner) haStorageDir() string {
+	ha, template := p.w.HA(), p.settings.Defaults.HAStorageDir
+	if !p.w.Is(flink.Clusters) || ha.On() != flink.Yes || ha.Vendor || !p.w.Config.Get(flink.HAStorageDir).IsUnset() {
+		return ""
+	}
+	checkpoints, namespace := p.w.Config.Get(flink.CheckpointDir), p.w.Resource.Metadata.Namespace
+	if strings.Contains(template, "{checkpointDir}") && !(checkpoints.IsSet() && flink.ParseLocation(checkpoints.Text).HoldsCheckpoints()) {
+		return ""
+	}
+	if strings.Contains(template, "{namespace}") && (namespace == "" || p.w.Resource.Unresolved(namespace)) {
+		return ""
+	}
+	template = strings.ReplaceAll(template, "{namespace}", namespace)
+	return strings.ReplaceAll(template, "{checkpointDir}", strings.TrimRight(strings.TrimSpace(checkpoints.Text), "/"))
+}
+
+func (p *planner) maxParallelism() string {
+	// Restored state has a max parallelism of its own, which a pin could contradict.
+	if !p.w.Is(flink.Jobs) || p.w.Batch() || !p.w.Config.Get(flink.MaxParallelism).IsUnset() || p.w.HasRestorePath() ||
+		p.settings.Defaults.Formula == policy.FormulaNone {
+		return ""
+	}
+	widest := p.w.WidestParallelism().N
+	if widest < 1 || p.w.Config.Get(flink.VertexOverrides).IsUnknown() {
+		return ""
+	}
+	if ceiling, ok := p.w.AutoscalerCeiling(); ok {
+		widest = max(widest, ceiling)
+	}
+	pin := flink.DefaultMaxParallelism(widest)
+	if p.settings.Defaults.Formula == policy.FormulaChecklist && widest <= flink.LowestDefaultMaxParallelism {
+		pin = flink.LowestDefaultMaxParallelism
+	}
+	return strconv.FormatInt(max(pin, p.settings.Defaults.MinMaxParallelism), 10)
+}
+
+func (p *planner) serviceAccount() string {
+	if !p.w.Is(flink.Clusters) || p.w.Spec.ServiceAccount != nil || p.w.OnEMR() || p.settings.Defaults.ServiceAccount == "" {
+		return ""
+	}
+	// The field overrides the key, so any other name would change who the job runs as.
+	if configured := p.w.Config.Get(flink.ServiceAccount); configured.IsGiven() {
+		return configured.Text
+	}
+	return p.settings.Defaults.ServiceAccount
+}
+
+// restoredJob warns of a job that is created again, as from a backup: its status, and so its way back to its state, is gone.
+func restoredJob(w *flink.Workload) policy.Finding {
+	f := policy.Finding{
+		Rule: "restored-job", Action: policy.Warn, Field: w.Field("job.initialSavepointPath"),
+		Message: "this stateful job has run before, but is created anew and starts from empty state, unless its HA metadata has survived",
+		Fix:     "Set initialSavepointPath to its latest savepoint or checkpoint",
+	}
+	if w.Spec.Job.HasInitialSavepoint() {
+		f.Message = "this stateful job has run before, but is created anew and starts from " + flink.Quote(w.Spec.Job.InitialSavepointPath)
+		f.Fix = "Check that this is its latest savepoint or checkpoint"
+	}
+	return f
+}
