@@ -1,11 +1,27 @@
 package policy
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+)
 
 // What a policy file calls itself.
 const (
 	DocumentAPIVersion = "flink-guard.io/v1alpha1"
 	DocumentKind       = "Policy"
+)
+
+// RuleIDPattern is what the id of a custom rule must match.
+const RuleIDPattern = `^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`
+
+// The choices that a file has. The first three run from mild to severe.
+var (
+	ProfileChoices = []Profile{Minimal, Standard, Strict}
+	ModeChoices    = []Mode{ModeWarn, ModeEnforce}
+	ActionChoices  = []Action{Ignore, Note, Warn, Deny}
+	FormulaChoices = []Formula{FormulaFlink, FormulaChecklist, FormulaNone}
+	ConfigKeys     = []string{flink.FlatConfigKey, flink.YAMLConfigKey}
 )
 
 // Document is a policy file as it is written. Parse checks files against it and the JSON Schema
@@ -76,11 +92,12 @@ type exemptionEntry struct {
 }
 
 type customRuleEntry struct {
-	ID         string   `json:"id" jsonschema:"Lower-case letters, digits and dashes."`
-	Action     Action   `json:"action,omitempty" jsonschema:"Default: deny."`
-	Kinds      []string `json:"kinds,omitempty" jsonschema:"The kinds it judges. Default: all but FlinkStateSnapshot."`
-	Expression string   `json:"expression" jsonschema:"CEL over object, oldObject, config and job. True passes."`
-	Field      string   `json:"field,omitempty" jsonschema:"The field that a finding points at. Default: spec."`
-	Message    string   `json:"message,omitempty" jsonschema:"What is wrong."`
-	Fix        string   `json:"fix,omitempty" jsonschema:"What to do about it."`
+	ID         string       `json:"id" jsonschema:"Lower-case letters, digits and dashes."`
+	Action     Action       `json:"action,omitempty" jsonschema:"Default: deny."`
+	Kinds      []flink.Kind `json:"kinds,omitempty" jsonschema:"The kinds it judges. Default: all but FlinkStateSnapshot."`
+	Expression string       `json:"expression" jsonschema:"CEL over object, oldObject, config and job. True passes."`
+	Measure    string       `json:"measure,omitempty" jsonschema:"CEL for a number that says how bad a failure is. An update that raises it is denied even if the old object failed too."`
+	Field      string       `json:"field,omitempty" jsonschema:"The field that a finding points at. Default: spec."`
+	Message    string       `json:"message,omitempty" jsonschema:"What is wrong."`
+	Fix        string       `json:"fix,omitempty" jsonschema:"What to do about it."`
 }

@@ -66,26 +66,19 @@ func (o *override) matches(namespace string, s Surroundings) (matches, sure bool
 	return o.selector.Matches(labels.Set(namespaceLabels)), true
 }
 
-// The choices of the file, each from mild to severe.
-var (
-	profiles = []Profile{Minimal, Standard, Strict}
-	modes    = []Mode{ModeWarn, ModeEnforce}
-	actions  = []Action{Ignore, Note, Warn, Deny}
-)
-
 // milder returns settings that deny only what would be denied both before and after an override.
 func milder(before, after *Settings) *Settings {
 	rules := make(map[string]Action, len(after.Rules))
 	for id, action := range after.Rules {
 		if earlier, set := before.Rules[id]; set {
-			rules[id] = milderOf(actions, earlier, action)
+			rules[id] = milderOf(ActionChoices, earlier, action)
 		} else if action != Deny {
 			rules[id] = action
 		}
 	}
 	return &Settings{
-		Profile:  milderOf(profiles, before.Profile, after.Profile),
-		Mode:     milderOf(modes, before.Mode, after.Mode),
+		Profile:  milderOf(ProfileChoices, before.Profile, after.Profile),
+		Mode:     milderOf(ModeChoices, before.Mode, after.Mode),
 		Rules:    rules,
 		Limits:   widerLimits(before.Limits, after.Limits),
 		Defaults: fullerDefaults(before.Defaults, after.Defaults),

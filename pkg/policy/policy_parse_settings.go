@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/flink-guard/flink-guard/pkg/flink"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 )
@@ -18,19 +19,19 @@ import (
 // settings checks the settings at the top of the file or in an override.
 func (p *parser) settings(at string, section settingsSection) edits {
 	var e edits
-	if oneOf(p, join(at, "profile"), section.Profile, profiles) {
+	if oneOf(p, join(at, "profile"), section.Profile, ProfileChoices) {
 		e = append(e, func(s *Settings) { s.Profile = section.Profile })
 	}
-	if oneOf(p, join(at, "mode"), section.Mode, modes) {
+	if oneOf(p, join(at, "mode"), section.Mode, ModeChoices) {
 		e = append(e, func(s *Settings) { s.Mode = section.Mode })
 	}
 	for id, action := range section.Rules {
 		field := join(join(at, "rules"), id)
 		p.checkRuleID(field, id)
 		if action == "" {
-			p.fail(field, "needs one of %q", actions)
+			p.fail(field, "needs one of %q", ActionChoices)
 		}
-		oneOf(p, field, action, actions)
+		oneOf(p, field, action, ActionChoices)
 	}
 	e = append(e, func(s *Settings) { maps.Copy(s.Rules, section.Rules) })
 	return slices.Concat(e, p.limits(join(at, "limits"), section.Limits), p.defaults(join(at, "defaults"), section.Defaults))
@@ -67,15 +68,14 @@ func (p *parser) limits(at string, section limitsSection) edits {
 }
 
 func (p *parser) defaults(at string, section defaultsSection) edits {
-	const highestMaxParallelism = 32768
 	var e edits
 	formula := section.MaxParallelism.Formula
-	if oneOf(p, join(at, "maxParallelism.formula"), formula, []Formula{FormulaFlink, FormulaChecklist, FormulaNone}) {
+	if oneOf(p, join(at, "maxParallelism.formula"), formula, FormulaChoices) {
 		e = append(e, func(s *Settings) { s.Defaults.Formula = formula })
 	}
 	if given := section.MaxParallelism.Minimum; given != nil {
-		if *given > highestMaxParallelism {
-			p.fail(join(at, "maxParallelism.minimum"), "%d is above Flink's limit of %d", *given, highestMaxParallelism)
+		if *given > flink.HighestMaxParallelism {
+			p.fail(join(at, "maxParallelism.minimum"), "%d is above Flink's limit of %d", *given, flink.HighestMaxParallelism)
 		}
 		e = append(e, func(s *Settings) { s.Defaults.MinMaxParallelism = *given })
 	}

@@ -96,9 +96,6 @@ type Operator struct {
 	ConfigKey string // the entry that the operator mounts
 }
 
-// ConfigKeys are the entries of its ConfigMap that the operator can mount.
-var ConfigKeys = []string{"flink-conf.yaml", "config.yaml"}
-
 // Exemption lifts rules from some resources.
 type Exemption struct {
 	Namespace, Name string // globs

@@ -66,7 +66,8 @@ type Subject struct {
 	// Inherited is true for a session job that is judged because its cluster changes.
 	Inherited bool
 
-	hosted []*Subject
+	hosted    []*Subject
+	variables *variables
 }
 
 // StatefulJobs are the stateful session jobs on a session cluster, each as the cluster's change affects it.
