@@ -1,0 +1,78 @@
+package cluster
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"go.uber.org/zap"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// watchedKinds leaves out snapshots: there are many, and no rule looks one up.
+var watchedKinds = []flink.Kind{flink.KindDeployment, flink.KindSessionJob, flink.KindBlueGreen}
+
+// Watched returns all that a Cache needs to get, list and watch.
+func Watched(operator policy.Operator) []Collection {
+	watched := []Collection{namespaceCollection, configMapCollection(operator)}
+	for _, kind := range watchedKinds {
+		watched = append(watched, flinkCollection(kind, ""))
+	}
+	return watched
+}
+
+// Cache keeps an Index of slim resources filled by watches. While the API server is away it
+// goes on answering from what it has.
+type Cache struct {
+	client   *Client
+	log      *zap.Logger
+	index    *Index
+	operator *operatorTracker
+	feeds    []runner
+}
+
+type runner interface {
+	run(ctx context.Context)
+	hasAnswer() bool
+}
+
+// NewCache returns an empty cache; Run fills it.
+func NewCache(client *Client, operator policy.Operator, log *zap.Logger) *Cache {
+	index := NewIndex()
+	c := &Cache{client: client, log: log, index: index}
+	c.operator = newOperatorTracker(c, operator)
+	c.feeds = []runner{c.operator, newFeed(c, namespaceCollection, decodeNamespace, sink[Namespace]{
+		put:    func(key types.NamespacedName, namespace Namespace) { index.SetNamespace(key.Name, namespace) },
+		remove: func(key types.NamespacedName) { index.deleteNamespace(key.Name) },
+	})}
+	for _, kind := range watchedKinds {
+		c.feeds = append(c.feeds, newFeed(c, flinkCollection(kind, ""), decodeSlim, sink[*flink.Resource]{
+			put: func(_ types.NamespacedName, r *flink.Resource) { index.Put(r) },
+			remove: func(key types.NamespacedName) {
+				index.Delete(flink.Ref{Kind: kind, Namespace: key.Namespace, Name: key.Name})
+			},
+		}))
+	}
+	return c
+}
+
+// Run watches until ctx ends.
+func (c *Cache) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	for _, f := range c.feeds {
+		running.Go(func() { f.run(ctx) })
+	}
+	running.Wait()
+}
+
+// Synced reports whether every first list has been answered, if only with "no such CRD" or
+// "forbidden". Once true, it stays true.
+func (c *Cache) Synced() bool {
+	return !slices.ContainsFunc(c.feeds, func(f runner) bool { return !f.hasAnswer() })
+}
+
+// Follow takes the operator section of a reloaded policy.
+func (c *Cache) Follow(operator policy.Operator) { c.operator.follow(operator) }

@@ -1,0 +1,140 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"path"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+)
+
+// pageSize is kubectl's. Pages are read as streams, so it does not bound memory here.
+const pageSize = "500"
+
+// Client reads from the API server as JSON, one object at a time.
+type Client struct{ rest *rest.RESTClient }
+
+// NewClient connects lazily: it sends nothing yet.
+func NewClient(config *rest.Config) (*Client, error) {
+	config = dynamic.ConfigFor(config)
+	config.AcceptContentTypes = "application/json"
+	// Each live read answers a call from the API server, which paces both. A queue of our own
+	// would let one busy tenant make everyone's lookups time out.
+	config.QPS = -1
+	client, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("configuring the Kubernetes client: %w", err)
+	}
+	return &Client{rest: client}, nil
+}
+
+// Collection is a set of objects that the API server can list and watch.
+type Collection struct {
+	schema.GroupVersionResource
+	Namespace string // empty for all
+	Name      string // empty for all
+}
+
+func flinkCollection(kind flink.Kind, namespace string) Collection {
+	version := schema.FromAPIVersionAndKind(flink.APIVersion, string(kind)).GroupVersion()
+	return Collection{GroupVersionResource: version.WithResource(kind.Plural()), Namespace: namespace}
+}
+
+func coreCollection(plural, namespace, name string) Collection {
+	return Collection{schema.GroupVersionResource{Version: "v1", Resource: plural}, namespace, name}
+}
+
+var namespaceCollection = coreCollection("namespaces", "", "")
+
+func (c Collection) String() string { return path.Join(c.Namespace, c.Resource, c.Name) }
+
+func (c *Client) request(from Collection) *rest.Request {
+	root := "/apis"
+	if from.Group == "" {
+		root = "/api"
+	}
+	return c.rest.Get().AbsPath(root, from.Group, from.Version).
+		NamespaceIfScoped(from.Namespace, from.Namespace != "").Resource(from.Resource)
+}
+
+// selecting narrows by field selector, which RBAC can grant for a single name.
+func (c *Client) selecting(from Collection) *rest.Request {
+	request := c.request(from)
+	if from.Name != "" {
+		request.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", from.Name).String())
+	}
+	return request
+}
+
+func (c *Client) get(ctx context.Context, from Collection, name string) ([]byte, error) {
+	return c.request(from).Name(name).MaxRetries(0).DoRaw(ctx)
+}
+
+// list passes each object's JSON to each, which may not keep it, and returns the list's resource version.
+func (c *Client) list(ctx context.Context, from Collection, each func(object []byte)) (string, error) {
+	var page listMetadata
+	for {
+		body, err := c.selecting(from).Param("limit", pageSize).Param("continue", page.Continue).Stream(ctx)
+		if err != nil {
+			return "", err
+		}
+		page, err = readPage(body, each)
+		_ = body.Close()
+		if err != nil {
+			return "", fmt.Errorf("reading the list of %s: %w", from, err)
+		}
+		if page.Continue == "" {
+			return page.ResourceVersion, nil
+		}
+	}
+}
+
+type listMetadata struct {
+	ResourceVersion string `json:"resourceVersion"`
+	Continue        string `json:"continue"`
+}
+
+func readPage(body io.Reader, each func(object []byte)) (listMetadata, error) {
+	page := struct {
+		Metadata listMetadata `json:"metadata"`
+		Items    itemStream   `json:"items"`
+	}{Items: itemStream{each}}
+	err := json.UnmarshalRead(body, &page, trusted)
+	return page.Metadata, err
+}
+
+// trusted skips checks that the API server has already made.
+var trusted = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// itemStream hands on the elements of a JSON array as they arrive, instead of collecting them.
+type itemStream struct{ each func(object []byte) }
+
+func (s *itemStream) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '[' {
+		return decoder.SkipValue()
+	}
+	if _, err := decoder.ReadToken(); err != nil {
+		return err
+	}
+	for decoder.PeekKind() != ']' {
+		object, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		s.each(object)
+	}
+	_, err := decoder.ReadToken()
+	return err
+}
+
+// decodeWhole returns a full resource that owns its bytes.
+func decodeWhole(object []byte) (*flink.Resource, error) { return flink.Decode(bytes.Clone(object)) }

@@ -1,0 +1,145 @@
+package cluster
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/go-logr/logr"
+	"go.uber.org/zap"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+)
+
+// retries also paces the search for a CRD that is not installed yet.
+var retries = wait.Backoff{Duration: 200 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 6, Cap: 5 * time.Second}
+
+// feed mirrors a collection into a sink. client-go's Reflector does the listing, watching and
+// retrying; the feed decodes for it, so that an object is cut down the moment it is read.
+type feed[T any] struct {
+	client *Client
+	log    *zap.Logger
+	from   Collection
+	decode func(object []byte) (T, error)
+	store  *store[T]
+
+	answered atomic.Bool // the API server has listed the collection, or refused to
+	trouble  string      // what was last logged, so that each retry does not repeat it
+}
+
+func newFeed[T any](c *Cache, from Collection, decode func([]byte) (T, error), to sink[T]) *feed[T] {
+	f := &feed[T]{client: c.client, log: c.log.With(zap.Stringer("watch", from)), from: from, decode: decode}
+	f.store = &store[T]{sink: to, held: map[types.NamespacedName]bool{}, onReplace: func() { f.answered.Store(true) }}
+	return f
+}
+
+func (f *feed[T]) hasAnswer() bool { return f.answered.Load() }
+
+func (f *feed[T]) run(ctx context.Context) {
+	source := &cache.ListWatch{ListWithContextFunc: f.list, WatchFuncWithContext: f.watch}
+	reflector := cache.NewReflectorWithOptions(cache.ToListWatcherWithWatchListSemantics(source, f), &item[T]{}, f.store,
+		cache.ReflectorOptions{Name: f.from.String(), Backoff: &retries})
+	// The feed logs trouble itself, once; the Reflector would at every retry.
+	reflector.RunWithContext(logr.NewContext(ctx, logr.Discard()))
+}
+
+// IsWatchListSemanticsUnSupported keeps the Reflector to list, the one place that notices a missing CRD.
+func (*feed[T]) IsWatchListSemanticsUnSupported() bool { return true }
+
+func (f *feed[T]) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+	list := &metav1.List{}
+	var err error
+	list.ResourceVersion, err = f.client.list(ctx, f.from, func(object []byte) {
+		list.Items = append(list.Items, runtime.RawExtension{Object: f.item(object)})
+	})
+	f.report(ctx, err)
+	switch {
+	case apierrors.IsNotFound(err):
+		f.store.replace(nil)
+	case apierrors.IsForbidden(err):
+		// A replica that never became ready would block every job. Lookups are unknown instead.
+		f.answered.Store(true)
+	}
+	return list, err
+}
+
+func (f *feed[T]) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	body, err := f.client.selecting(f.from).
+		Param("watch", "true").
+		Param("allowWatchBookmarks", "true").
+		Param("resourceVersion", options.ResourceVersion).
+		Param("timeoutSeconds", strconv.FormatInt(*options.TimeoutSeconds, 10)).
+		Stream(ctx)
+	if err != nil {
+		f.report(ctx, err)
+		return nil, err
+	}
+	f.report(ctx, nil)
+	events := &eventStream[T]{feed: f, body: body, decoder: jsontext.NewDecoder(body, trusted)}
+	reporter := apierrors.NewClientErrorReporter(500, "GET", "ClientWatchDecoding")
+	return watch.NewStreamWatcherWithLogger(logr.Discard(), events, reporter), nil
+}
+
+func (f *feed[T]) item(object []byte) *item[T] {
+	m, err := decodeMetadata(object)
+	it := &item[T]{ObjectMeta: metav1.ObjectMeta{Namespace: m.Namespace, Name: m.Name, ResourceVersion: m.ResourceVersion}}
+	if err == nil && m.Name != "" { // A bookmark has no name.
+		it.value, err = f.decode(object)
+	}
+	if it.readable = err == nil; !it.readable {
+		f.log.Warn("leaving out an unreadable object", zap.String("namespace", m.Namespace), zap.String("name", m.Name), zap.Error(err))
+	}
+	return it
+}
+
+func (f *feed[T]) report(ctx context.Context, err error) {
+	trouble := ""
+	if err != nil {
+		trouble = "failed: " + string(apierrors.ReasonForError(err))
+	}
+	if ctx.Err() != nil || trouble == f.trouble {
+		return
+	}
+	f.trouble = trouble
+	switch {
+	case err == nil:
+		f.log.Info("watching")
+	case apierrors.IsNotFound(err):
+		f.log.Info("the CRD is not installed; waiting for it")
+	default:
+		f.log.Error("cannot watch; answering from what is cached, and retrying", zap.Error(err))
+	}
+}
+
+// eventStream is the watch.Decoder of a feed.
+type eventStream[T any] struct {
+	feed    *feed[T]
+	body    io.Closer
+	decoder *jsontext.Decoder
+}
+
+func (s *eventStream[T]) Close() { _ = s.body.Close() }
+
+func (s *eventStream[T]) Decode() (watch.EventType, runtime.Object, error) {
+	var event struct {
+		Type   watch.EventType `json:"type"`
+		Object jsontext.Value  `json:"object"`
+	}
+	if err := json.UnmarshalDecode(s.decoder, &event); err != nil {
+		return "", nil, err
+	}
+	if event.Type == watch.Error {
+		status := &metav1.Status{}
+		return event.Type, status, json.Unmarshal(event.Object, status)
+	}
+	return event.Type, s.feed.item(event.Object), nil
+}

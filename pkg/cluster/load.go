@@ -1,0 +1,145 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// LoadOptions says what Load reads.
+type LoadOptions struct {
+	Namespaces []string     // nil for all
+	Kinds      []flink.Kind // nil for all
+	Operator   policy.Operator
+	Progress   func(loaded int) // called after each resource; may be nil
+}
+
+// Fleet is a cluster's Flink resources at one moment.
+type Fleet struct {
+	Index      *Index
+	Resources  []*flink.Resource // whole, ordered by namespace, name and kind
+	ConfigMap  *ConfigMap        // where the operator's defaults came from; may be nil
+	Absent     []flink.Kind      // kinds whose CRD is not installed
+	Unreadable []error           // Flink resources that are left out
+	Gaps       []error           // surroundings that are left out, each with its consequence
+}
+
+// Load reads a cluster once, page by page. It fails if the API server does; what the user
+// may not read is noted in the Fleet.
+func (c *Client) Load(ctx context.Context, options LoadOptions) (*Fleet, error) {
+	l := &loader{client: c, options: options, fleet: &Fleet{Index: NewIndex()}}
+	if err := l.loadOperator(ctx); err != nil {
+		return nil, err
+	}
+	if options.Namespaces == nil {
+		options.Namespaces = []string{""}
+	}
+	if options.Kinds == nil {
+		options.Kinds = flink.Kinds[:]
+	}
+	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(options.Namespaces))) {
+		if err := l.loadNamespaces(ctx, namespace); err != nil {
+			return nil, err
+		}
+		for _, kind := range options.Kinds {
+			if err := l.loadResources(ctx, scope{kind, namespace}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	slices.SortFunc(l.fleet.Resources, func(a, b *flink.Resource) int {
+		x, y := a.Ref(), b.Ref()
+		return cmp.Or(cmp.Compare(x.Namespace, y.Namespace), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Kind, y.Kind))
+	})
+	return l.fleet, nil
+}
+
+type loader struct {
+	client  *Client
+	options LoadOptions
+	fleet   *Fleet
+}
+
+func (l *loader) loadOperator(ctx context.Context) error {
+	settings := l.options.Operator
+	found, err := l.client.OperatorConfigMaps(ctx, settings)
+	switch {
+	case err != nil && !apierrors.IsForbidden(err):
+		return err
+	case len(found) > 0:
+		l.fleet.ConfigMap = found[0]
+	case settings.ConfigMap != "":
+		l.gap("the operator's defaults are unknown", cmp.Or(err, fmt.Errorf("there is no ConfigMap %s", settings.ConfigMap)))
+	case err != nil:
+		l.gap("assuming that the operator has no defaults", err)
+	}
+	l.fleet.Index.SetOperator(operatorInCluster(settings, l.fleet.ConfigMap))
+	return nil
+}
+
+// loadNamespaces reads one namespace, or all if the name is empty.
+func (l *loader) loadNamespaces(ctx context.Context, name string) error {
+	keep := func(object []byte) {
+		if m, err := decodeMetadata(object); err == nil {
+			l.fleet.Index.SetNamespace(m.Name, m.asNamespace())
+		}
+	}
+	var err error
+	if name == "" {
+		_, err = l.client.list(ctx, namespaceCollection, keep)
+	} else {
+		// A tenant may usually get its own namespace, but not list it.
+		var object []byte
+		if object, err = l.client.get(ctx, namespaceCollection, name); err == nil {
+			keep(object)
+		}
+	}
+	if apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
+		l.gap("namespace labels are unknown", err)
+		return nil
+	}
+	return err
+}
+
+func (l *loader) loadResources(ctx context.Context, s scope) error {
+	fleet, complete := l.fleet, true
+	_, err := l.client.list(ctx, flinkCollection(s.kind, s.namespace), func(object []byte) {
+		r, err := decodeWhole(object)
+		if err != nil {
+			m, _ := decodeMetadata(object) // Only to name it.
+			fleet.Unreadable = append(fleet.Unreadable, fmt.Errorf("%s %s/%s: %w", s.kind, m.Namespace, m.Name, err))
+			complete = false
+			return
+		}
+		fleet.Index.Put(r)
+		fleet.Resources = append(fleet.Resources, r)
+		if l.options.Progress != nil {
+			l.options.Progress(len(fleet.Resources))
+		}
+	})
+	switch {
+	case apierrors.IsForbidden(err):
+		fleet.Unreadable = append(fleet.Unreadable, err)
+		return nil
+	case apierrors.IsNotFound(err):
+		if !slices.Contains(fleet.Absent, s.kind) {
+			fleet.Absent = append(fleet.Absent, s.kind)
+		}
+	case err != nil:
+		return err
+	}
+	if complete {
+		fleet.Index.setComplete(s)
+	}
+	return nil
+}
+
+func (l *loader) gap(consequence string, cause error) {
+	l.fleet.Gaps = append(l.fleet.Gaps, fmt.Errorf("%s: %w", consequence, cause))
+}

@@ -1,0 +1,44 @@
+package cluster
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+)
+
+// metadata is the part of any object's metadata that this package reads.
+type metadata struct {
+	Namespace         string            `json:"namespace"`
+	Name              string            `json:"name"`
+	ResourceVersion   string            `json:"resourceVersion"`
+	Labels            map[string]string `json:"labels"`
+	CreationTimestamp time.Time         `json:"creationTimestamp"`
+	DeletionTimestamp time.Time         `json:"deletionTimestamp"`
+}
+
+func decodeMetadata(object []byte) (metadata, error) {
+	var header struct {
+		Metadata metadata `json:"metadata"`
+	}
+	err := json.Unmarshal(object, &header, trusted)
+	return header.Metadata, err
+}
+
+func (m metadata) asNamespace() Namespace {
+	return Namespace{Labels: m.Labels, Terminating: !m.DeletionTimestamp.IsZero()}
+}
+
+func decodeNamespace(object []byte) (Namespace, error) {
+	m, err := decodeMetadata(object)
+	return m.asNamespace(), err
+}
+
+func decodeSlim(object []byte) (*flink.Resource, error) {
+	r, err := flink.Decode(object)
+	if err != nil {
+		return nil, err
+	}
+	return r.Slim(), nil
+}

@@ -1,0 +1,100 @@
+package cluster_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/pkg/cluster"
+	"github.com/flink-guard/flink-guard/test/controlplane"
+)
+
+const haDefaults = "high-availability.type: kubernetes\nhigh-availability.storageDir: s3://state/from-defaults\n"
+
+func assertDenied(t *testing.T, answer controlplane.Answer, rule string) {
+	t.Helper()
+	assert.Equal(t, http.StatusForbidden, answer.Code)
+	assert.Contains(t, answer.Message, "["+rule+"]")
+}
+
+func TestLastStateTakesHAFromItsSurroundings(t *testing.T) {
+	cp.Guard(t, controlplane.WebhookOptions{})
+
+	t.Run("a session job applied before its cluster is admitted with a warning", func(t *testing.T) {
+		answer := cp.DryRun(t.Context(), sessionJob(t, cp.Namespace(t), "job", "not-yet"))
+		answer.Must(t)
+		assert.Contains(t, strings.Join(answer.Warnings, "\n"), "not-yet")
+	})
+
+	t.Run("from the session cluster", func(t *testing.T) {
+		ns := cp.Namespace(t)
+		cp.Put(t.Context(), deployment(t, ns, "with-ha", haIn(ns), "null")).Must(t)
+		cp.Put(t.Context(), deployment(t, ns, "without", stateDirs, "null")).Must(t)
+		cp.DryRun(t.Context(), sessionJob(t, ns, "job", "with-ha")).Must(t)
+		assertDenied(t, cp.DryRun(t.Context(), sessionJob(t, ns, "job", "without")), "last-state-without-ha")
+	})
+
+	t.Run("from the operator's ConfigMap", func(t *testing.T) {
+		application := deployment(t, cp.Namespace(t), "orders", stateDirs, lastState)
+		assertDenied(t, cp.DryRun(t.Context(), application), "last-state-without-ha")
+		putConfigMap(t, cp.Namespace(t), cluster.DefaultConfigMap, haDefaults)
+		controlplane.Eventually(t, func() error { return cp.DryRun(t.Context(), application).Err() })
+	})
+}
+
+func TestAStaleCacheCausesNoDenial(t *testing.T) {
+	ns, other, link := cp.Namespace(t), cp.Namespace(t), newLink(t)
+	twin := deployment(t, other, "orders", haIn(ns), lastState)
+	cp.Put(t.Context(), twin).Must(t)
+	cp.Put(t.Context(), deployment(t, ns, "session", stateDirs, "null")).Must(t)
+	putConfigMap(t, ns, cluster.DefaultConfigMap, "")
+	cp.Guard(t, controlplane.WebhookOptions{
+		Args:   []string{"--kubeconfig", link.kubeconfig(t)},
+		Policy: `overrides: [{namespaceSelector: {matchLabels: {tier: dev}}, profile: minimal}]`,
+	})
+	link.stale.Store(true)
+
+	for _, c := range []struct {
+		stale, rule string
+		object      *controlplane.Object
+		mend        func(t *testing.T)
+	}{
+		{"twin", "shared-state", deployment(t, ns, "orders", haIn(ns), lastState), func(t *testing.T) {
+			cp.Delete(t.Context(), twin).Must(t)
+		}},
+		{"session cluster", "last-state-without-ha", sessionJob(t, ns, "job", "session"), func(t *testing.T) {
+			cp.Put(t.Context(), deployment(t, ns, "session", haIn(ns), "null")).Must(t)
+		}},
+		{"namespace", "last-state-without-ha", deployment(t, other, "plain", stateDirs, lastState), func(t *testing.T) {
+			cp.Kubectl("", "label", "namespace", other, "tier=dev").Must(t)
+		}},
+		{"ConfigMap", "last-state-without-ha", deployment(t, ns, "plain", stateDirs, lastState), func(t *testing.T) {
+			putConfigMap(t, ns, cluster.DefaultConfigMap, haDefaults)
+		}},
+	} {
+		t.Run(c.stale, func(t *testing.T) {
+			assertDenied(t, cp.DryRun(t.Context(), c.object), c.rule)
+			c.mend(t)
+			cp.DryRun(t.Context(), c.object).Must(t)
+		})
+	}
+}
+
+func TestCustomRulesSeeTheObjectAsItWillBeStored(t *testing.T) {
+	ns := cp.Namespace(t)
+	cp.Guard(t, controlplane.WebhookOptions{Policy: `customRules:
+- {id: few-replicas, expression: "object.spec.taskManager.?replicas.orValue(1) <= 4"}
+- {id: pinned, expression: "'pipeline.max-parallelism' in config"}`})
+	application := deployment(t, ns, "orders", haIn(ns), lastState)
+	cp.Put(t.Context(), application).Must(t)
+
+	scale := func(replicas int) controlplane.Result {
+		return cp.Kubectl("", "-n", ns, "scale", "flinkdeployment", "orders", fmt.Sprint("--replicas=", replicas))
+	}
+	scale(4).Must(t)
+	require.ErrorContains(t, scale(5).Err(), "[few-replicas]")
+}
