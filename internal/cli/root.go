@@ -57,6 +57,7 @@ with the same rules and defaults as its admission webhook.`,
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newDoctorCommand(),
 		newVersionCommand(),
 	)
 	return root
