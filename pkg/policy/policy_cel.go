@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,15 +72,15 @@ func (e *expression) mayGive(got ref.Type) bool {
 }
 
 func (e *expression) evaluate(v *variables) (ref.Val, error) {
-	v.config.ranged = false
+	v.doubt = nil
 	result, _, err := e.program.Eval(v)
 	switch {
 	case err != nil:
 		return nil, err
 	case !e.mayGive(result.Type()):
 		return nil, fmt.Errorf("it gives a value of type %s, not %s", result.Type().TypeName(), e.gives[0])
-	case result == types.False && v.config.ranged && v.config.incomplete():
-		return nil, errors.New("a part of config is unknown")
+	case result == types.False && v.doubt != nil:
+		return nil, v.doubt
 	}
 	return result, nil
 }

@@ -95,7 +95,8 @@ func TestCustomRulesReadTheObjectItsConfigAndItsFigures(t *testing.T) {
 
 func TestACustomRuleThatCannotBeDecidedOnlyWarns(t *testing.T) {
 	application, orphan := manifestOf(t, customApplication), manifestOf(t, customOrphan)
-	templated := manifestOf(t, customApplication, "orders:1", "${TAG}", "30 s", "<interval>")
+	templated := manifestOf(t, customApplication, "orders:1", "${TAG}", "30 s", "<interval>", "[a, b]", `[a, "${FLAG}"]`)
+	deep := manifestOf(t, customApplication, "[a, b]", "[], extra: "+strings.Repeat("[", 100)+strings.Repeat("]", 100))
 	crowded := manifestOf(t, customApplication, "[a, b]", "["+strings.Repeat("a,", 200)+"]")
 	for _, c := range []struct {
 		object            *flink.Resource
@@ -104,6 +105,8 @@ func TestACustomRuleThatCannotBeDecidedOnlyWarns(t *testing.T) {
 		{application, `object.spec.ingress.template != ''`, "no such key: ingress"},
 		{application, `object.spec.image`, "type string, not bool"},
 		{templated, `object.spec.image.endsWith(':1')`, "placeholder is unknown"},
+		{templated, `'--safe' in object.spec.job.args`, "placeholder is unknown"},
+		{deep, `object.spec != object.spec`, "nested more than 32 deep"},
 		{templated, `config['execution.checkpointing.interval'] == '1m'`, "is unknown"},
 		{templated, `job.checkpointInterval > duration('1s')`, "job.checkpointInterval is unknown"},
 		{orphan, `job.slots <= 4`, "job.slots is unknown"},

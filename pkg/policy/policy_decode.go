@@ -1,11 +1,9 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"reflect"
@@ -16,39 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxFileSize is the most that a ConfigMap holds.
-const maxFileSize = 1 << 20
-
 // maxProblems bounds the report on, and the work spent on, a file that is no policy at all.
 const maxProblems = 20
-
-// onlyDocument returns the one YAML document in data, or nil if there is none.
-func onlyDocument(data []byte) (*yaml.Node, error) {
-	if len(data) > maxFileSize {
-		return nil, errors.New("the file is larger than the limit of 1 MiB")
-	}
-	var only *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return only, nil
-		} else if err != nil {
-			return nil, err
-		}
-		// Decoding to values is where the library refuses repeated keys and runaway aliases.
-		var content any
-		if err := document.Decode(&content); err != nil {
-			return nil, err
-		}
-		if content == nil {
-			continue
-		}
-		if only != nil {
-			return nil, fmt.Errorf("line %d: a policy file holds one YAML document, and this is a second", document.Line)
-		}
-		only = document.Content[0]
-	}
-}
 
 // parser gathers the problems of one file, each with its line.
 type parser struct {

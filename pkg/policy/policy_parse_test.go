@@ -108,7 +108,8 @@ func TestParseNamesTheCause(t *testing.T) {
 		"profile: Strict":                             `"Strict" is not one of ["minimal" "standard" "strict"]`,
 		"kind: ConfigMap":                             `kind: "ConfigMap" is not one of ["Policy"]`,
 		"- profile: strict":                           `line 1: the file: must be a map`,
-		"profile: strict\nprofile: minimal":           `"profile" already defined at line 1`,
+		"profile: strict\nprofile: minimal":           `line 2: "profile" is already given on line 1`,
+		"profile: {{ .Values.profile }}":              `a template that was not rendered`,
 		"profile: strict\n---\nmode: warn":            `holds one YAML document`,
 		"limits:\n\tmaxCPU: 1":                        `line 2`,
 		"limits: {maxTaskManagers: 2.5}":              `must be a whole number`,
@@ -163,6 +164,9 @@ func TestParseRefusesWhatWouldExhaustIt(t *testing.T) {
 
 	_, err = policy.Parse([]byte(strings.Repeat("#", 1<<20+1)), knownRules)
 	require.ErrorContains(t, err, "limit of 1 MiB")
+
+	_, err = policy.Parse([]byte(strings.Repeat("a: 1\n", 1001)), knownRules)
+	require.ErrorContains(t, err, "limit of 1000 keys")
 }
 
 func TestExemptionHoldsThroughItsLastDay(t *testing.T) {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"reflect"
 	"strconv"
 
@@ -25,18 +26,25 @@ func (n *jsonNode) UnmarshalJSONFrom(decoder *jsontext.Decoder) (err error) {
 }
 
 // of makes n the root of a resource, which may be nil.
-func (n *jsonNode) of(r *flink.Resource) ref.Val {
+func (n *jsonNode) of(r *flink.Resource, doubt *error) ref.Val {
 	if r == nil {
 		return types.NullValue
 	}
 	if n.value == nil {
 		n.source = r.JSON()
 	}
-	return jsonAdapter{r}.NativeToValue(n)
+	return jsonAdapter{resource: r, doubt: doubt}.NativeToValue(n)
 }
 
-// jsonAdapter turns the nodes of one resource into CEL values.
-type jsonAdapter struct{ resource *flink.Resource }
+// maxJSONDepth keeps a walk linear, since each level is scanned anew.
+const maxJSONDepth = 32
+
+// jsonAdapter turns the nodes at one depth of a resource into CEL values.
+type jsonAdapter struct {
+	resource *flink.Resource
+	doubt    *error
+	depth    int
+}
 
 func (a jsonAdapter) NativeToValue(native any) ref.Val {
 	n, isNode := native.(*jsonNode)
@@ -48,10 +56,16 @@ func (a jsonAdapter) NativeToValue(native any) ref.Val {
 	case n.value == nil:
 		n.value = a.decode(n.source)
 	}
+	if err, isUnknown := n.value.(*types.Err); isUnknown {
+		*a.doubt = err
+	}
 	return n.value
 }
 
 func (a jsonAdapter) decode(source jsontext.Value) ref.Val {
+	if a.depth++; a.depth > maxJSONDepth {
+		return unknown("what is nested more than " + strconv.Itoa(maxJSONDepth) + " deep")
+	}
 	switch source.Kind() {
 	case '{':
 		return decodeInto(source, func(fields map[string]*jsonNode) ref.Val { return types.NewMap(a, fields) })
@@ -86,11 +100,9 @@ func decodeInto[T any](source jsontext.Value, wrap func(T) ref.Val) ref.Val {
 type configMap struct {
 	config *flink.Config
 	listed traits.Mapper
-	ranged bool // the evaluation under way has looked at the map as a whole
+	whole  bool // listed leaves out nothing unknown
+	doubt  *error
 }
-
-// incomplete reports whether a layer cannot be read, which makes unknown even a key that none could have.
-func (c *configMap) incomplete() bool { return c.config.Literal("").IsUnknown() }
 
 func (c *configMap) Find(key ref.Val) (ref.Val, bool) {
 	name, isText := key.(types.String)
@@ -126,13 +138,17 @@ func (c *configMap) Contains(key ref.Val) ref.Val {
 }
 
 func (c *configMap) list() traits.Mapper {
-	c.ranged = true
 	if c.listed == nil {
 		entries := map[string]string{}
+		c.whole = !c.config.Literal("").IsUnknown() // No layer has this key, but one that cannot be read might.
 		for v := range c.config.All() {
 			entries[v.Key] = v.Text
+			c.whole = c.whole && !v.IsUnknown()
 		}
 		c.listed = types.NewStringStringMap(types.DefaultTypeAdapter, entries)
+	}
+	if !c.whole {
+		*c.doubt = errors.New("a part of config is unknown")
 	}
 	return c.listed
 }

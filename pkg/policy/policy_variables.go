@@ -72,12 +72,16 @@ type variables struct {
 	previous    *flink.Resource
 	object, old jsonNode
 	config      configMap
+	// doubt is an unknown that the evaluation under way met inside a list or map. CEL's "in" and
+	// "==" pass over those, so a false result proves nothing.
+	doubt error
 }
 
 // celVariables are shared by all the custom rules that look at s.
 func (s *Subject) celVariables() *variables {
 	if s.variables == nil || s.variables.workload != s.Workload {
-		s.variables = &variables{workload: s.Workload, config: configMap{config: &s.Config}}
+		s.variables = &variables{workload: s.Workload}
+		s.variables.config = configMap{config: &s.Config, doubt: &s.variables.doubt}
 		if s.Change.Old != nil {
 			s.variables.previous = s.Change.Old.Resource
 		}
@@ -90,9 +94,9 @@ func (*variables) Parent() cel.Activation { return nil }
 func (v *variables) ResolveName(name string) (any, bool) {
 	switch name {
 	case "object":
-		return v.object.of(v.workload.Resource), true
+		return v.object.of(v.workload.Resource, &v.doubt), true
 	case "oldObject":
-		return v.old.of(v.previous), true
+		return v.old.of(v.previous, &v.doubt), true
 	case "config":
 		return &v.config, true
 	}
