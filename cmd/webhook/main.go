@@ -1,0 +1,126 @@
+// Webhook is flink-guard's admission webhook server. This package holds only
+// its flags and wiring.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/flink-guard/flink-guard/internal/buildinfo"
+	"github.com/flink-guard/flink-guard/internal/server"
+	"github.com/flink-guard/flink-guard/pkg/admission"
+	"github.com/flink-guard/flink-guard/pkg/certs"
+	"github.com/flink-guard/flink-guard/pkg/cluster"
+	"github.com/flink-guard/flink-guard/pkg/policy/rules"
+)
+
+type options struct {
+	server        server.Options
+	certs         certs.Options
+	policy        string
+	kubeconfig    string
+	noCluster     bool
+	operatorUsers []string
+	logLevel      string
+}
+
+func main() {
+	var o options
+	cmd := &cobra.Command{
+		Use:          "webhook",
+		Short:        "Serve POST /mutate and POST /validate for the Flink operator's resources",
+		Version:      buildinfo.Version(),
+		Args:         cobra.NoArgs,
+		SilenceUsage: true,
+		RunE:         func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context()) },
+	}
+	flags := cmd.Flags()
+	o.server.AddFlags(flags)
+	o.certs.AddFlags(flags)
+	flags.StringVar(&o.policy, "policy", "", "policy file, reloaded when it changes; without one the default policy holds")
+	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "how to reach the cluster from outside it")
+	flags.BoolVar(&o.noCluster, "no-cluster", false, "look nothing up, and assume no operator defaults")
+	flags.StringArrayVar(&o.operatorUsers, "operator-user", nil, "exact user name of the Flink operator, whose writes pass as they are; repeatable")
+	flags.StringVar(&o.logLevel, "log-level", "info", "debug, info, warn or error")
+	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "no-cluster")
+
+	stop, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(stop, release) // a second signal cuts the drain short
+	if cmd.ExecuteContext(stop) != nil {
+		os.Exit(1)
+	}
+}
+
+func (o *options) run(stop context.Context) error {
+	log, err := server.NewLogger(o.logLevel)
+	if err != nil {
+		return err
+	}
+	metrics := prometheus.NewRegistry()
+	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	policyFile, err := server.LoadPolicy(o.policy, rules.All(), metrics, log)
+	if err != nil {
+		return err
+	}
+	config, err := o.restConfig()
+	if err != nil {
+		return err
+	}
+	certificates, err := certs.New(o.certs, config, metrics, log)
+	if err != nil {
+		return err
+	}
+	s := server.Server{
+		Options: o.server, Metrics: metrics, Log: log, Certificate: certificates.GetCertificate,
+		Tasks: []func(context.Context) error{certificates.Run}, Ready: []func() error{certificates.Ready},
+	}
+
+	var cache *cluster.Cache
+	if config != nil {
+		client, err := cluster.NewClient(config)
+		if err != nil {
+			return err
+		}
+		cache = cluster.NewCache(client, policyFile.Engine().Policy().Operator, log)
+		s.Tasks = append(s.Tasks, func(ctx context.Context) error { cache.Run(ctx); return nil })
+		s.Ready = append(s.Ready, func() error {
+			if !cache.Synced() {
+				return errors.New("the cache is still filling")
+			}
+			return nil
+		})
+	}
+
+	webhook := admission.New(policyFile.Engine(), admission.Options{Cache: cache, OperatorUsers: o.operatorUsers, Metrics: metrics, Log: log})
+	s.Webhooks = map[string]http.HandlerFunc{"/mutate": webhook.Mutate, "/validate": webhook.Validate}
+	s.Tasks = append(s.Tasks, func(ctx context.Context) error { policyFile.Watch(ctx, webhook.Use); return nil })
+	log.Info("starting", zap.String("version", buildinfo.Version()))
+	return s.Run(stop)
+}
+
+// restConfig is nil with --no-cluster. It never falls back on a user's own kubeconfig.
+func (o *options) restConfig() (*rest.Config, error) {
+	switch {
+	case o.noCluster:
+		return nil, nil
+	case o.kubeconfig != "":
+		return clientcmd.BuildConfigFromFlags("", o.kubeconfig)
+	}
+	config, err := rest.InClusterConfig()
+	if err != nil {
+		return nil, fmt.Errorf("outside a cluster, give --kubeconfig or --no-cluster: %w", err)
+	}
+	return config, nil
+}

@@ -1,0 +1,120 @@
+// Package server owns the life of the webhook process: its listeners, its
+// probes, the drain before it stops and the reloading of its policy. It may
+// import pkg/policy; what it serves is handed to it.
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/spf13/pflag"
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+)
+
+// Options say where the server listens and how it stops.
+type Options struct {
+	Host           string
+	Port           int
+	MetricsAddress string
+	ProbeAddress   string
+	DrainPeriod    time.Duration
+}
+
+// AddFlags binds the options to flags.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.Host, "host", "", "address to serve admission reviews on; empty for all")
+	flags.IntVar(&o.Port, "port", 10250, "port to serve admission reviews on")
+	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", ":8080", "address of /metrics; 0 turns it off")
+	flags.StringVar(&o.ProbeAddress, "health-probe-bind-address", ":8081", "address of /healthz and /readyz; 0 turns them off")
+	flags.DurationVar(&o.DrainPeriod, "drain-period", 10*time.Second, "how long to go on serving after SIGTERM, while the API server learns that this replica is leaving")
+}
+
+// Server serves admission reviews over HTTPS, and metrics and probes over HTTP.
+type Server struct {
+	Options
+	// Webhooks are the HTTPS handlers, by path.
+	Webhooks map[string]http.HandlerFunc
+	// Certificate is asked at every handshake.
+	Certificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)
+	// Tasks run until the last review has been answered. An error from one stops the server.
+	Tasks []func(context.Context) error
+	// Ready are what, besides a working handshake, /readyz waits for.
+	Ready   []func() error
+	Metrics prometheus.Gatherer
+	Log     *zap.Logger
+}
+
+// Run serves until stop is done and the drain period has passed, or a part fails.
+func (s *Server) Run(stop context.Context) error {
+	// The tasks outlive the listener, which waits for the reviews in flight.
+	alive, finish := context.WithCancel(context.WithoutCancel(stop))
+	defer finish()
+	group, alive := errgroup.WithContext(alive)
+	accepting, stopAccepting := context.WithCancel(alive)
+	defer stopAccepting()
+
+	https := s.https(stop)
+	group.Go(func() error {
+		defer finish()
+		if err := https.Start(accepting); err != nil {
+			return fmt.Errorf("serving admission reviews: %w", err)
+		}
+		return nil
+	})
+	group.Go(func() error {
+		s.drain(stop, alive)
+		stopAccepting()
+		return nil
+	})
+	for _, task := range s.Tasks {
+		group.Go(func() error { return task(alive) })
+	}
+
+	metrics := http.NewServeMux()
+	metrics.Handle("GET /metrics", promhttp.HandlerFor(s.Metrics, promhttp.HandlerOpts{}))
+	group.Go(func() error { return serveHTTP(alive, "metrics", s.MetricsAddress, metrics) })
+	group.Go(func() error { return serveHTTP(alive, "probes", s.ProbeAddress, s.probes(stop, https)) })
+	return group.Wait()
+}
+
+func (s *Server) https(stop context.Context) webhook.Server {
+	// Filled directly: webhook.Server.Register would time and count each request a second time.
+	mux := http.NewServeMux()
+	for path, handle := range s.Webhooks {
+		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
+			if stop.Err() != nil {
+				// The API server would keep this connection until it broke under a request.
+				w.Header().Set("Connection", "close")
+			}
+			handle(w, r)
+		})
+	}
+	return webhook.NewServer(webhook.Options{Host: s.Host, Port: s.Port, WebhookMux: mux, TLSOpts: []func(*tls.Config){
+		func(config *tls.Config) {
+			config.GetCertificate = s.Certificate
+			// What the API server speaks to a Service. HTTP/2 would add nothing but ways to be flooded.
+			config.NextProtos = []string{"http/1.1"}
+		},
+	}})
+}
+
+// drain returns one drain period after stop is done, or as soon as alive is.
+func (s *Server) drain(stop, alive context.Context) {
+	select {
+	case <-alive.Done():
+		return
+	case <-stop.Done():
+	}
+	s.Log.Info("draining", zap.Duration("period", s.DrainPeriod))
+	select {
+	case <-alive.Done():
+	case <-time.After(s.DrainPeriod):
+	}
+}

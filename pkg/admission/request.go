@@ -1,0 +1,137 @@
+package admission
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+)
+
+const (
+	reviewVersion = "admission.k8s.io/v1"
+	reviewKind    = "AdmissionReview"
+	// scaling is the operation of a write to the scale subresource, which the API server calls an update.
+	scaling admissionv1.Operation = "SCALE"
+)
+
+// review is the part of an AdmissionReview that is read, with its objects as T.
+type review[T any] struct {
+	APIVersion string `json:"apiVersion"`
+	Request    struct {
+		header
+		Object    T `json:"object"`
+		OldObject T `json:"oldObject"`
+	} `json:"request"`
+}
+
+type header struct {
+	UID  types.UID `json:"uid"`
+	Kind struct {
+		Kind flink.Kind `json:"kind"`
+	} `json:"kind"`
+	Resource struct {
+		Group string `json:"group"`
+	} `json:"resource"`
+	SubResource string                `json:"subResource"`
+	Name        string                `json:"name"`
+	Namespace   string                `json:"namespace"`
+	Operation   admissionv1.Operation `json:"operation"`
+	UserInfo    struct {
+		Username string `json:"username"`
+	} `json:"userInfo"`
+	DryRun bool `json:"dryRun"`
+}
+
+// request is a decoded review. Its objects alias the body, so it must not outlive the call.
+type request struct {
+	header
+	object, old       *flink.Resource
+	objectErr, oldErr error // why one of them is nil though it was sent
+
+	replicas, oldReplicas int64 // when scaling
+}
+
+// decodeRequest reads the review and both its objects in one pass.
+func decodeRequest(body []byte) (*request, error) {
+	var r review[*flink.Resource]
+	if json.Unmarshal(body, &r, flink.DecodeOptions) != nil {
+		return decodeApart(body)
+	}
+	req := &request{header: r.Request.header, object: r.Request.Object, old: r.Request.OldObject}
+	return req, req.complete(r.APIVersion, body)
+}
+
+// decodeApart tells a broken review from a sound one that carries a broken object.
+func decodeApart(body []byte) (*request, error) {
+	var r review[*jsontext.Value]
+	if err := json.Unmarshal(body, &r, flink.DecodeOptions); err != nil {
+		return nil, fmt.Errorf("the body is not an AdmissionReview: %w", err)
+	}
+	req := &request{header: r.Request.header}
+	if object := r.Request.Object; object != nil {
+		req.object, req.objectErr = flink.Decode(*object)
+	}
+	if old := r.Request.OldObject; old != nil {
+		req.old, req.oldErr = flink.Decode(*old)
+	}
+	return req, req.complete(r.APIVersion, body)
+}
+
+// complete checks that the request has what its operation needs, and settles whom it is about.
+func (req *request) complete(apiVersion string, body []byte) error {
+	switch {
+	case apiVersion != reviewVersion:
+		return errors.New("the body is not an AdmissionReview of " + reviewVersion)
+	case req.UID == "" || req.Kind.Kind == "" || req.Operation == "":
+		return errors.New("the review has no request with a uid, a kind and an operation")
+	case req.Resource.Group != flink.Group:
+		return nil
+	case req.SubResource == "scale":
+		return req.completeScale(body)
+	}
+	hasObject, hasOld := req.object != nil || req.objectErr != nil, req.old != nil || req.oldErr != nil
+	if req.isFlink() && (hasObject != (req.Operation != admissionv1.Delete) || hasOld != (req.Operation != admissionv1.Create)) {
+		return errors.New("a CREATE carries an object, a DELETE an oldObject, and an UPDATE both")
+	}
+	for _, r := range [...]*flink.Resource{req.object, req.old} {
+		if r != nil {
+			r.Kind, r.Metadata.Namespace = req.Kind.Kind, cmp.Or(r.Metadata.Namespace, req.Namespace)
+			req.Name = cmp.Or(req.Name, r.Metadata.Name, r.Metadata.GenerateName) // a collection's deletion names nothing
+		}
+	}
+	return nil
+}
+
+// completeScale reads the two Scale objects. The API server leaves out a count of zero.
+func (req *request) completeScale(body []byte) error {
+	var r review[struct {
+		Spec struct {
+			Replicas int64 `json:"replicas"`
+		} `json:"spec"`
+	}]
+	if err := json.Unmarshal(body, &r, flink.DecodeOptions); err != nil {
+		return fmt.Errorf("the review does not carry a Scale: %w", err)
+	}
+	req.Kind.Kind, req.Operation, req.SubResource = flink.KindDeployment, scaling, "" // no other kind can be scaled
+	req.replicas, req.oldReplicas = r.Request.Object.Spec.Replicas, r.Request.OldObject.Spec.Replicas
+	return nil
+}
+
+var operations = []admissionv1.Operation{admissionv1.Create, admissionv1.Update, admissionv1.Delete, scaling}
+
+// isFlink reports whether the request is a write to a Flink resource, other than to its status.
+func (req *request) isFlink() bool {
+	return req.Resource.Group == flink.Group && req.SubResource == "" &&
+		slices.Contains(flink.Kinds, req.Kind.Kind) && slices.Contains(operations, req.Operation)
+}
+
+func (req *request) ref() flink.Ref {
+	return flink.Ref{Kind: req.Kind.Kind, Namespace: req.Namespace, Name: req.Name}
+}

@@ -1,0 +1,106 @@
+package admission
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// Sizes in bytes. Once all webhooks' warnings for a request pass 4096 characters,
+// the API server cuts each to 256, and with that its fix; our two calls share them.
+const (
+	noticesSize  = 1000
+	warningsSize = 3000
+	denialSize   = 16_000
+	lineSize     = 900
+)
+
+func respond(w http.ResponseWriter, response *admissionv1.AdmissionResponse) error {
+	w.Header().Set("Content-Type", "application/json")
+	return json.MarshalWrite(w, &admissionv1.AdmissionReview{
+		TypeMeta: metav1.TypeMeta{APIVersion: reviewVersion, Kind: reviewKind}, Response: response,
+	}, jsontext.AllowInvalidUTF8(true))
+}
+
+func (o *outcome) response(req *request) *admissionv1.AdmissionResponse {
+	response := &admissionv1.AdmissionResponse{
+		UID: req.UID, Allowed: o.Allowed(), AuditAnnotations: o.remarks(),
+		Warnings: append(
+			fit(o.findings(policy.Warn), policy.Finding.String, warningsSize),
+			fit(o.notices, func(notice string) string { return notice }, noticesSize)...),
+	}
+	if o.patch != nil {
+		response.Patch, response.PatchType = o.patch, new(admissionv1.PatchTypeJSONPatch)
+	}
+	if !response.Allowed {
+		// After a 422 or a 409, kubectl apply --force and Flux delete the job and create it again.
+		response.Result = &metav1.Status{Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: o.denial(req)}
+	}
+	return response
+}
+
+// findings are those with the action. They stand together, as findings come worst first.
+func (o *outcome) findings(action policy.Action) []policy.Finding {
+	start := slices.IndexFunc(o.Findings, func(f policy.Finding) bool { return f.Action == action })
+	if start < 0 {
+		return nil
+	}
+	end := start
+	for end < len(o.Findings) && o.Findings[end].Action == action {
+		end++
+	}
+	return o.Findings[start:end]
+}
+
+func (o *outcome) denial(req *request) string {
+	denied := o.findings(policy.Deny)
+	count := "1 problem"
+	if len(denied) > 1 {
+		count = fmt.Sprintf("%d problems", len(denied))
+	}
+	message := fmt.Sprintf("%s %s has %s:\n* %s", req.Kind.Kind, flink.Quote(req.Name), count,
+		strings.Join(fit(denied, policy.Finding.String, denialSize), "\n* "))
+	if req.Operation == scaling && strings.Contains(message, flink.AnnotationAcknowledge) {
+		message += "\nScaling cannot carry an annotation: set it together with spec.taskManager.replicas on the resource itself."
+	}
+	return defuse.Replace(message)
+}
+
+// Flux also deletes and recreates an object whose denial has one of these phrases.
+// Our own words never do, but a custom rule's might.
+var defuse = strings.NewReplacer("is immutable", "is unchangeable", "immutable field", "unchangeable field")
+
+// fit words as many items as fit into size bytes, and ends by counting the rest.
+func fit[T any](items []T, word func(T) string, size int) (lines []string) {
+	const rest = "and %d more; flink-guard check lists them all"
+	for i, item := range items {
+		line := oneLine(word(item))
+		if size -= len(line); size < len(rest)+10 {
+			return append(lines, fmt.Sprintf(rest, len(items)-i))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// oneLine makes text printable, since the API server drops a warning that is not,
+// and cuts the middle out of a long one, which spares the field, the fix and the rule.
+func oneLine(text string) string {
+	const gap = " ... "
+	text = terminal.Line(text)
+	if len(text) <= lineSize {
+		return text
+	}
+	half := (lineSize - len(gap)) / 2
+	return strings.ToValidUTF8(text[:half]+gap+text[len(text)-half:], "")
+}
