@@ -35,10 +35,10 @@ test-unit: ## Run the unit tests with the race detector
 test-e2e: control-plane ## Run the end-to-end tests (FLINK_CRDS=DIR uses the operator's real CRDs)
 	go test -count 1 -timeout 20m ./test/...
 
-test-flink: ## Compare the model with Flink's own jars (needs Java and Maven)
+test-flink: ## Compare the model with Flink's own jars (needs Java and micromamba)
 	go test -tags flink -timeout 40m ./test/flink/...
 
-option-tables: ## Rebuild the option tables from Flink's jars (needs Java and Maven)
+option-tables: ## Rebuild the option tables from Flink's jars (needs Java, micromamba and pip)
 	go run ./hack/optiontables
 
 bench: build control-plane ## Measure against OPA and conftest (ARGS are passed on)
@@ -55,6 +55,9 @@ fuzz: ## Run every fuzz target for FUZZTIME each
 
 generate: ## Rewrite the generated files
 	go generate ./...
+	go run ./hack/chartschema
+	{ echo '# Generated from charts/flink-guard by `make generate`. Do not edit.'; \
+		"$$(hack/tools.sh helm)" template flink-guard charts/flink-guard --namespace flink-guard; } >deploy/flink-guard.yaml
 
 check-generated: ## Fail if `make generate` changes anything
 	@before=$$($(GENERATED_DIGEST)); $(MAKE) --no-print-directory generate; \

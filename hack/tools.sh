@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints the path of a pinned tool, installing it under bin/tools first if needed.
-# Binaries come from conda-forge where micromamba is on PATH, and otherwise from
-# setup-envtest or the Go module proxy. Nothing needs root.
+# Ready-made binaries come first: conda-forge's if micromamba is on PATH, or Debian's.
+# Otherwise the tool comes from setup-envtest or is compiled. Nothing needs root.
 set -euo pipefail
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/bin/tools
@@ -12,34 +12,49 @@ from_conda() {
 		micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
 }
 
+# Unpacks the first of the packages that the distribution has, without installing it.
+from_debian() (
+	command -v apt-get >/dev/null && mkdir -p "$prefix/apt/partial" && cd "$prefix/apt" || exit
+	apt=(apt-get -qq -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
+	"${apt[@]}" update || exit
+	for package; do
+		"${apt[@]}" download "$package" 2>/dev/null && break
+	done
+	dpkg-deb --extract ./*.deb "$prefix" && ln -s usr/bin "$prefix/bin" && rm -r "$prefix/apt"
+)
+
 # A throwaway module keeps the tool out of our go.mod and, unlike `go install`,
 # accepts modules that have replace or exclude lines.
 from_source() (
-	mkdir -p "$prefix/src" && cd "$prefix/src" &&
-		go mod init tool 2>/dev/null && go get "$1@$2" &&
-		go build -mod=mod -o "$prefix/bin/$3" "$1"
+	mkdir -p "$prefix/src" && cd "$prefix/src" && go mod init tool && go get "$1" &&
+		go build -mod=mod -o "$prefix/bin/" "${1%@*}"
 )
 
 from_envtest() {
 	local assets
-	from_source sigs.k8s.io/controller-runtime/tools/setup-envtest v0.25.3 setup-envtest
-	assets=$("$prefix/bin/setup-envtest" use "$1" --bin-dir "$prefix" --print path)
-	ln -s "$assets"/* "$prefix/bin/"
+	from_source sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3 &&
+		assets=$("$prefix/bin/setup-envtest" use "$1" --bin-dir "$prefix" --print path) &&
+		chmod u+w "$assets" && ln -s "$assets"/* "$prefix/bin/"
 }
 
-# provide NAME CONDA_PACKAGES FALLBACK...: NAME holds the version, so a new pin installs afresh.
+# provide NAME WAY...: tries each way in turn. The ways are recorded, so a new pin installs afresh.
 provide() {
-	prefix=$tools/$1
-	local packages
-	read -ra packages <<<"$2"
-	if [[ ! -e $prefix/.installed ]]; then
-		echo "installing $1 under bin/tools" >&2
-		rm -rf "$prefix"
-		if [[ -z $2 ]] || ! from_conda "${packages[@]}" >&2; then
+	local way
+	prefix=$tools/.$1
+	shift
+	if [[ $(cat "$prefix/.pins" 2>/dev/null) != "$*" ]]; then
+		echo "installing $tool under bin/tools" >&2
+		for way; do
 			rm -rf "$prefix"
-			"${@:3}" >&2
-		fi
-		touch "$prefix/.installed"
+			if $way >&2; then
+				echo "$*" >"$prefix/.pins"
+				break
+			fi
+		done
+	fi
+	if [[ ! -x $prefix/bin/$tool ]]; then
+		echo "tools.sh: could not install $tool" >&2
+		exit 1
 	fi
 	ln -sf "$prefix/bin/$tool" "$tools/$tool"
 	echo "$prefix/bin/$tool"
@@ -50,14 +65,14 @@ etcd | kube-apiserver | kubectl)
 	if [[ -n ${KUBEBUILDER_ASSETS:-} ]]; then
 		echo "$KUBEBUILDER_ASSETS/$tool"
 	else
-		provide kubernetes-1.34.3 "kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16" from_envtest 1.34.x
+		provide kubernetes "from_conda kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16" "from_envtest 1.34.x"
 	fi
 	;;
-helm) provide helm-4.2 kubernetes-helm=4.2.0 from_source helm.sh/helm/v4/cmd/helm v4.2.4 helm ;;
-promtool) provide promtool-2.34 prometheus=2.34.0 from_source github.com/prometheus/prometheus/cmd/promtool v0.313.5 promtool ;;
-golangci-lint) provide golangci-lint-2.12.2 golangci-lint=2.12.2 from_source github.com/golangci/golangci-lint/v2/cmd/golangci-lint v2.12.2 golangci-lint ;;
-opa) provide opa-1.22.4 "" from_source github.com/open-policy-agent/opa v1.22.4 opa ;;
-conftest) provide conftest-0.71.1 "" from_source github.com/open-policy-agent/conftest v0.71.1 conftest ;;
+helm) provide helm "from_conda kubernetes-helm=4.2.0" "from_source helm.sh/helm/v4/cmd/helm@v4.2.4" ;;
+promtool) provide promtool "from_debian promtool prometheus" "from_source github.com/prometheus/prometheus/cmd/promtool@v0.313.5" ;;
+golangci-lint) provide golangci-lint "from_conda golangci-lint=2.12.2" "from_source github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2" ;;
+opa) provide opa "from_source github.com/open-policy-agent/opa@v1.22.4" ;;
+conftest) provide conftest "from_source github.com/open-policy-agent/conftest@v0.71.1" ;;
 *)
 	echo "tools.sh: no tool is called $tool" >&2
 	exit 2

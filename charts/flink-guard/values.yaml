@@ -63,6 +63,8 @@ networkPolicy:
   # NetworkPolicy peers. Empty means anywhere, since few API servers can be selected by label.
   webhookFrom: []
   metricsFrom: []
+  # The replicas call nothing but the API server and DNS.
+  apiServerPorts: [443, 6443]
 
 replicas: 2
 # How long a replica keeps serving after SIGTERM, while the API server learns that it is going.

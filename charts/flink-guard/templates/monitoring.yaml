@@ -1,0 +1,45 @@
+{{- $name := include "flink-guard.name" . -}}
+{{- $labels := include "flink-guard.labels" . | fromYaml -}}
+{{- with .Values.monitoring }}
+{{- if .serviceMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: {{ $name }}
+  namespace: {{ $.Release.Namespace | quote }}
+  labels:
+    {{- toYaml (merge dict $labels .serviceMonitor.labels) | nindent 4 }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "flink-guard.selector" $ | nindent 6 }}
+  endpoints:
+    - port: metrics
+{{- end }}
+{{- if .alerts.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: {{ $name }}
+  namespace: {{ $.Release.Namespace | quote }}
+  labels:
+    {{- toYaml (merge dict $labels .alerts.labels) | nindent 4 }}
+spec:
+  {{- $.Files.Get "files/alerts.yaml" | replace "job=\"flink-guard\"" (printf "job=%q" $name) | trim | nindent 2 }}
+{{- end }}
+{{- if .dashboard.enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ $name }}-dashboard
+  namespace: {{ $.Release.Namespace | quote }}
+  labels:
+    {{- toYaml (merge dict $labels .dashboard.labels) | nindent 4 }}
+data:
+  flink-guard.json: |
+    {{- $.Files.Get "files/dashboard.json" | trim | nindent 4 }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,80 @@
+{{- $name := include "flink-guard.name" . -}}
+{{- $mode := .Values.certificates.mode -}}
+{{- $operatorConfigMap := dig "operator" "configMap" "flink-operator-config" .Values.policy | splitList "/" | last -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "flink-guard.metadata" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "flink-guard.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [flink.apache.org]
+    resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: {{ list "flink-operator-config" $operatorConfigMap | compact | uniq | toJson }}
+    verbs: [get, list, watch]
+  {{- if eq $mode "self-managed" }}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    resourceNames: [{{ $name }}]
+    verbs: [get, list, watch, patch]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "flink-guard.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+---
+# Bound to nobody. Bind it to whoever is on call.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-break-glass
+  labels:
+    {{- include "flink-guard.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [flink.apache.org]
+    resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments, flinkstatesnapshots]
+    verbs: [break-glass]
+{{- if ne $mode "existing" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "flink-guard.metadata" . | nindent 2 }}
+rules:
+  {{- if eq $mode "self-managed" }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ include "flink-guard.secretName" . }}]
+    verbs: [get, list, watch, patch]
+  {{- else }}
+  - apiGroups: [cert-manager.io]
+    resources: [certificates]
+    resourceNames: [{{ $name }}]
+    verbs: [get, list, watch]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "flink-guard.metadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}

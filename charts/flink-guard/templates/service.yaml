@@ -1,0 +1,39 @@
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "flink-guard.metadata" . | nindent 2 }}
+spec:
+  selector:
+    {{- include "flink-guard.selector" . | nindent 4 }}
+  ports:
+    - {name: https, port: {{ .Values.service.port }}, targetPort: https}
+    - {name: metrics, port: {{ .Values.ports.metrics }}, targetPort: metrics}
+{{- if .Values.networkPolicy.enabled }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "flink-guard.metadata" . | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "flink-guard.selector" . | nindent 6 }}
+  policyTypes: [Ingress, Egress]
+  ingress:
+    {{- range $port, $peers := dict "https" .Values.networkPolicy.webhookFrom "metrics" .Values.networkPolicy.metricsFrom }}
+    - ports:
+        - {protocol: TCP, port: {{ $port }}}
+      {{- with $peers }}
+      from:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    {{- end }}
+  egress:
+    - ports:
+        {{- range .Values.networkPolicy.apiServerPorts }}
+        - {protocol: TCP, port: {{ . }}}
+        {{- end }}
+        {{- /* Some clouds give pods the API server's host name, not its address. */}}
+        - {protocol: UDP, port: 53}
+        - {protocol: TCP, port: 53}
+{{- end }}
