@@ -1,0 +1,24 @@
+# docker buildx build --platform linux/amd64,linux/arm64 --build-arg VERSION=v0.1.0 --tag REGISTRY/flink-guard:0.1.0 --push .
+ARG GO_IMAGE=docker.io/library/golang:1.26
+
+# Go cross-compiles, so no stage runs under emulation.
+FROM --platform=$BUILDPLATFORM $GO_IMAGE AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+ARG TARGETOS TARGETARCH VERSION
+RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
+    -ldflags "-s -w -X github.com/flink-guard/flink-guard/internal/buildinfo.version=$VERSION" \
+    -o /out/ ./cmd/...
+
+FROM scratch
+LABEL org.opencontainers.image.title=flink-guard \
+      org.opencontainers.image.description="Admission webhook and CLI for the Apache Flink operator's resources"
+# For the CLI, when a kubeconfig names an API server with a publicly signed certificate.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /out/ /usr/local/bin/
+ENV PATH=/usr/local/bin
+USER 65532:65532
+EXPOSE 10250 8080 8081
+ENTRYPOINT ["/usr/local/bin/webhook"]
