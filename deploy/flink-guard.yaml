@@ -283,8 +283,6 @@ metadata:
 webhooks:
   - name: mutate.flink-guard.io
     failurePolicy: Fail
-    # Another mutator may add what a default depends on, such as a checkpoint directory.
-    reinvocationPolicy: IfNeeded
     rules:
       - apiGroups: [flink.apache.org]
         apiVersions: [v1beta1]

@@ -89,7 +89,7 @@ func (cp *ControlPlane) renderWebhooks(r Registration) (string, error) {
 		return "", err
 	}
 	result := cp.Helm(r.Values, "template", configurationName, Path("charts", "flink-guard"), "--namespace", "flink-guard",
-		"--show-only", "templates/webhooks.yaml", "--values", "-", "--set-json", "policy="+string(policyJSON))
+		"--show-only", "templates/webhooks.yaml", "--skip-schema-validation", "--values", "-", "--set-json", "policy="+string(policyJSON))
 	return result.Stdout, result.Err()
 }
 

@@ -51,8 +51,6 @@ metadata:
 webhooks:
   - name: mutate.flink-guard.io
     failurePolicy: {{ .Values.webhook.failurePolicy }}
-    # Another mutator may add what a default depends on, such as a checkpoint directory.
-    reinvocationPolicy: IfNeeded
     rules:
       - apiGroups: [flink.apache.org]
         apiVersions: [v1beta1]
