@@ -3,10 +3,14 @@
 package terminal
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -41,6 +45,27 @@ func Lines(text string) string {
 		lines[i] = Line(line)
 	}
 	return strings.Join(lines, "\n  ")
+}
+
+// JSON is Line for encoded JSON. It escapes within strings, so the value stays the same.
+func JSON(data []byte) []byte {
+	if slices.ContainsFunc(data, func(b byte) bool { return b > '~' }) {
+		var safe []byte
+		for _, r := range string(data) {
+			if r <= '~' || !unprintable(r) {
+				safe = utf8.AppendRune(safe, r)
+				continue
+			}
+			for _, unit := range utf16.AppendRune(nil, r) {
+				safe = fmt.Appendf(safe, `\u%04x`, unit)
+			}
+		}
+		data = safe
+	}
+	if bytes.Contains(data, []byte("##")) {
+		data = bytes.ReplaceAll(data, []byte("##"), []byte(`\u0023\u0023`))
+	}
+	return data
 }
 
 func unprintable(r rune) bool {

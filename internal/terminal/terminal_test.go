@@ -25,6 +25,15 @@ func TestLinesCannotStartACommand(t *testing.T) {
 	assert.Equal(t, "a\n  \\x3a:error::b", Lines("a\n::error::b\n"))
 }
 
+func TestJSONKeepsItsValue(t *testing.T) {
+	const data = "{\n\"a\": \"é \u009b \U000e0001 ###[error]\"}"
+
+	safe := string(JSON([]byte(data)))
+
+	assert.JSONEq(t, data, safe)
+	assert.Contains(t, safe, `é \u009b \udb40\udc01 \u0023\u0023#[error]`)
+}
+
 func TestOnlyATerminalIsPainted(t *testing.T) {
 	assert.Equal(t, "a", PaletteFor(&strings.Builder{}).Paint(Red, "a"))
 	assert.Equal(t, "\x1b[1;31ma\\x1b\x1b[0m", Palette(true).Paint(Red, "a\x1b"))

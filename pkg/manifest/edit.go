@@ -26,7 +26,7 @@ type Insertion struct {
 // Edit is a File with lines added, and no other change.
 type Edit struct {
 	Insertions []Insertion // in the order of the file
-	Content    []byte      // in the file's own encoding and line ends; nil without Insertions
+	Content    []byte      // in the file's own encoding and line ends
 	Refusals   []*Error    // one for each object that was left alone
 }
 
@@ -54,6 +54,7 @@ func (f *File) Edit(additions map[*Document][]Addition) Edit {
 		edit.Insertions = append(edit.Insertions, insertions...)
 	}
 	if len(edit.Insertions) == 0 {
+		edit.Content = []byte(f.raw)
 		return edit
 	}
 	slices.SortStableFunc(edit.Insertions, func(a, b Insertion) int { return cmp.Compare(a.Before, b.Before) })
@@ -63,7 +64,7 @@ func (f *File) Edit(additions map[*Document][]Addition) Edit {
 		err = errors.New("adding lines would change the meaning of others; add the fields by hand")
 	}
 	if err != nil {
-		return Edit{Refusals: append(edit.Refusals, &Error{File: f.Name, Line: edit.Insertions[0].Before, Err: err})}
+		return Edit{Content: []byte(f.raw), Refusals: append(edit.Refusals, &Error{File: f.Name, Line: edit.Insertions[0].Before, Err: err})}
 	}
 	edit.Content = content
 	return edit

@@ -95,7 +95,7 @@ func TestEditRefusesWhatAddedLinesCannotDo(t *testing.T) {
 		edit := editAll(text, pin)
 		require.Len(t, edit.Refusals, 1, text)
 		assert.Contains(t, edit.Refusals[0].Error(), want)
-		assert.Nil(t, edit.Content)
+		assert.Equal(t, text, string(edit.Content))
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
 )
 
 // Whatever the bytes, objects are valid JSON, positions lie in the file, and an edit keeps every line.
@@ -23,17 +25,13 @@ func FuzzParseAndEdit(f *testing.F) {
 		before := slices.Collect(lines(file.text))
 		for _, doc := range file.Documents {
 			require.True(t, jsontext.Value(doc.JSON()).IsValid(), "%s", doc.JSON())
-			at := doc.Locate("spec.config", "a.b")
+			at := doc.Locate(flink.Field{Path: "spec.config", Key: "a.b"})
 			require.Positive(t, at.Line)
 			require.LessOrEqual(t, at.Line, len(before))
 			require.Contains(t, before[at.Line-1], at.Key)
 		}
 
-		edit := editAll(text, pin)
-		if edit.Content == nil {
-			return
-		}
-		for line := range lines(Parse("fuzz", edit.Content).text) {
+		for line := range lines(Parse("fuzz", editAll(text, pin).Content).text) {
 			if len(before) > 0 && strings.TrimRight(line, "\r\n") == strings.TrimRight(before[0], "\r\n") {
 				before = before[1:]
 			}

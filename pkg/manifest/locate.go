@@ -3,6 +3,8 @@ package manifest
 import (
 	"strconv"
 	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
 )
 
 // Location is where a field was written, or else its nearest parent that was.
@@ -18,12 +20,11 @@ type Location struct {
 	Key, Value string
 }
 
-// Locate finds a field such as "spec.podTemplate.spec.containers[0].image", and below it a configuration
-// key, if one is given. The dots in either may stand for nesting or be part of a name.
-func (d *Document) Locate(path, key string) Location {
-	found, rest := descend(&entry{at: d.root.at, value: d.root}, path)
-	if rest == "" && key != "" {
-		found, rest = descend(found, key)
+// Locate finds a field. The dots in its path and key may stand for nesting or be part of a name.
+func (d *Document) Locate(field flink.Field) Location {
+	found, rest := descend(&entry{at: d.root.at, value: d.root}, field.Path)
+	if rest == "" && field.Key != "" {
+		found, rest = descend(found, field.Key)
 	}
 	exact := rest == ""
 	// An object or an item is shown by its first key.

@@ -50,6 +50,25 @@ func (d *Document) JSON() []byte {
 	return d.root.appendJSON(make([]byte, 0, d.root.size))
 }
 
+// Metadata is the string at metadata.name, metadata.namespace or the like, or empty.
+func (d *Document) Metadata(field string) string {
+	if metadata := d.root.get("metadata"); metadata != nil {
+		return metadata.value.stringAt(field)
+	}
+	return ""
+}
+
+// JSONIn is JSON as the API server sees it when namespace is the one that kubectl falls back on.
+func (d *Document) JSONIn(namespace string) []byte {
+	if metadata := d.root.get("metadata"); metadata != nil && metadata.value.kind == mappingNode {
+		if own := metadata.value.get("namespace"); own == nil || own.value.isNull() || own.value.kind == stringNode && own.value.text == "" {
+			root := d.root.with([]string{"metadata", "namespace"}, namespace)
+			return root.appendJSON(make([]byte, 0, root.size))
+		}
+	}
+	return d.JSON()
+}
+
 // Position is where the object starts.
 func (d *Document) Position() Position { return d.root.at.Position }
 

@@ -1,0 +1,46 @@
+package report
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/manifest"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var (
+	githubCommands = map[policy.Action]string{policy.Deny: "error", policy.Warn: "warning", policy.Note: "notice"}
+	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes the workflow commands that annotate a pull request.
+func writeGitHub(out output, r *Report) error {
+	for _, u := range r.unreadables() {
+		annotate(out, policy.Deny, "unreadable", u.File, manifest.Position{Line: u.Line}, u.Message)
+	}
+	for i := range r.Results {
+		result := &r.Results[i]
+		for _, f := range result.Findings {
+			annotate(out, f.Action, f.Rule, result.file(), result.locate(f.Field).Position, result.sentence(f))
+		}
+	}
+	out.line(r.summary())
+	return nil
+}
+
+func annotate(out output, action policy.Action, title, file string, at manifest.Position, message string) {
+	var place string
+	if file != "" && file != manifest.Stdin {
+		place = "file=" + githubProperty.Replace(terminal.Line(filepath.ToSlash(filepath.Clean(file)))) + ","
+		if at.Line > 0 {
+			place += "line=" + strconv.Itoa(at.Line) + ","
+		}
+		if at.Column > 0 {
+			place += "col=" + strconv.Itoa(at.Column) + ","
+		}
+	}
+	out.line("::", githubCommands[action], " ", place, "title=", githubProperty.Replace(terminal.Line(title)), "::",
+		strings.ReplaceAll(terminal.Line(message), "%", "%25"))
+}

@@ -1,0 +1,125 @@
+// Package report writes verdicts for people and for CI systems. It judges nothing. Of the project's public
+// packages it may import pkg/manifest, pkg/defaults, pkg/policy and pkg/flink.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/defaults"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/manifest"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// Report is all that one run found.
+type Report struct {
+	Results []Result
+	// Unreadable is what could not be judged. A *manifest.Error is shown with its place.
+	Unreadable []error
+	// Rules describes the findings' rules, for formats that carry a catalogue.
+	Rules []policy.Rule
+	// FailOn is the mildest action that fails a resource: Deny or Warn.
+	FailOn policy.Action
+	// Live says that the resources are a cluster's, in the order of their namespaces.
+	Live bool
+}
+
+// Result is the verdict on one resource.
+type Result struct {
+	Ref flink.Ref
+	// Document is nil for a resource in a cluster.
+	Document *manifest.Document
+	// Removed says that the verdict is on deleting the resource. Its Document is then the old one.
+	Removed bool
+	Fills   []defaults.Fill
+	policy.Verdict
+}
+
+// Failed reports whether any finding is as bad as FailOn.
+func (r *Report) Failed() bool {
+	return slices.ContainsFunc(r.Results, func(result Result) bool { return slices.ContainsFunc(result.Findings, r.fails) })
+}
+
+func (r *Report) fails(f policy.Finding) bool { return f.Action == policy.Deny || f.Action == r.FailOn }
+
+func (r *Result) file() string {
+	if r.Document == nil {
+		return ""
+	}
+	return r.Document.File.Name
+}
+
+func (r *Result) locate(field flink.Field) manifest.Location {
+	if r.Document == nil {
+		return manifest.Location{}
+	}
+	return r.Document.Locate(field)
+}
+
+// sentence is a finding where nothing else names its resource.
+func (r *Result) sentence(f policy.Finding) string { return r.Ref.String() + ": " + f.String() }
+
+// output is buffered, so a format need not check each write: Flush reports the first that failed.
+type output struct {
+	*bufio.Writer
+	terminal.Palette
+}
+
+func (o output) line(parts ...string) {
+	for _, part := range parts {
+		_, _ = o.WriteString(part)
+	}
+	_ = o.WriteByte('\n')
+}
+
+// Format is a way to write a Report. It is a flag value too.
+type Format string
+
+// Text is the format for people.
+const Text Format = "text"
+
+var formats = map[Format]func(output, *Report) error{
+	Text:     writeText,
+	"json":   writeJSON,
+	"sarif":  writeSARIF,
+	"junit":  writeJUnit,
+	"github": writeGitHub,
+}
+
+// Formats lists the formats' names.
+func Formats() []string {
+	var names []string
+	for _, format := range slices.Sorted(maps.Keys(formats)) {
+		names = append(names, string(format))
+	}
+	return names
+}
+
+// Set accepts one of Formats.
+func (f *Format) Set(name string) error {
+	if formats[Format(name)] == nil {
+		return fmt.Errorf("choose one of %s", strings.Join(Formats(), ", "))
+	}
+	*f = Format(name)
+	return nil
+}
+
+func (f *Format) String() string { return string(*f) }
+
+// Type names the value in usage texts.
+func (*Format) Type() string { return "FORMAT" }
+
+// Write writes r in a format, in colour if w is a terminal.
+func (r *Report) Write(w io.Writer, format Format) error {
+	out := output{Writer: bufio.NewWriterSize(w, 64<<10), Palette: terminal.PaletteFor(w)}
+	if err := formats[format](out, r); err != nil {
+		return err
+	}
+	return out.Flush()
+}

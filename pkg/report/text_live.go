@@ -1,0 +1,123 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// namesPerNote keeps advice that applies to a whole fleet from burying the rest.
+const namesPerNote = 3
+
+// writeByNamespace groups a cluster's findings by namespace and rule, then totals each rule.
+func writeByNamespace(out output, r *Report) {
+	for results := range runs(r.Results, func(r *Result) string { return r.Ref.Namespace }) {
+		out.line(out.Paint(terminal.Bold, "Namespace "+results[0].Ref.Namespace), ", ", tallyOf(results).String())
+		for _, group := range byRule(results) {
+			heading := "  " + out.Paint(actionStyles[group.action], string(group.action)) + " " + terminal.Line(group.rule)
+			if group.action == policy.Note {
+				out.line(heading, ": ", group.names())
+				continue
+			}
+			out.line(heading)
+			group.writeFindings(out)
+		}
+		out.line()
+	}
+
+	groups := byRule(r.Results)
+	if len(groups) == 0 {
+		return
+	}
+	out.line(out.Paint(terminal.Bold, "Resources by rule"))
+	for _, group := range groups {
+		out.line(fmt.Sprintf("%6d ", len(group.results)), out.Paint(actionStyles[group.action], string(group.action)), " ", terminal.Line(group.rule))
+	}
+	out.line()
+}
+
+// runs yields each stretch of results that share a key.
+func runs(results []Result, key func(*Result) string) iter.Seq[[]Result] {
+	return func(yield func([]Result) bool) {
+		for start, end := 0, 1; end <= len(results); end++ {
+			if end < len(results) && key(&results[end]) == key(&results[start]) {
+				continue
+			}
+			if !yield(results[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+type ruleAction struct {
+	rule   string
+	action policy.Action
+}
+
+type ruleGroup struct {
+	ruleAction
+	results []*Result
+}
+
+// byRule comes worst first, then commonest first.
+func byRule(results []Result) []*ruleGroup {
+	groups := map[ruleAction]*ruleGroup{}
+	for i := range results {
+		for _, f := range results[i].Findings {
+			key := ruleAction{f.Rule, f.Action}
+			if groups[key] == nil {
+				groups[key] = &ruleGroup{ruleAction: key}
+			}
+			if g := groups[key]; len(g.results) == 0 || g.results[len(g.results)-1] != &results[i] {
+				g.results = append(g.results, &results[i])
+			}
+		}
+	}
+	worstFirst := []policy.Action{policy.Deny, policy.Warn, policy.Note}
+	return slices.SortedFunc(maps.Values(groups), func(a, b *ruleGroup) int {
+		return cmp.Or(slices.Index(worstFirst, a.action)-slices.Index(worstFirst, b.action),
+			len(b.results)-len(a.results), strings.Compare(a.rule, b.rule))
+	})
+}
+
+func (g *ruleGroup) names() string {
+	var names []string
+	for _, result := range g.results[:min(len(g.results), namesPerNote)] {
+		names = append(names, result.Ref.Name)
+	}
+	text := terminal.Line(strings.Join(names, ", "))
+	if more := len(g.results) - len(names); more > 0 {
+		text += " and " + strconv.Itoa(more) + " more"
+	}
+	return text
+}
+
+// writeFindings gives a fix once for each run of findings that share it.
+func (g *ruleGroup) writeFindings(out output) {
+	var fix string
+	flush := func(next string) {
+		if fix != next && fix != "" {
+			out.line("      ", out.Paint(terminal.Green, "fix:"), " ", terminal.Line(fix))
+		}
+		fix = next
+	}
+	for _, result := range g.results {
+		for _, f := range result.Findings {
+			if (ruleAction{f.Rule, f.Action}) == g.ruleAction {
+				flush(f.Fix)
+				out.line("    ", terminal.Line(flink.Ref{Kind: result.Ref.Kind, Name: result.Ref.Name}.String()), ": ", problem(f))
+			}
+		}
+	}
+	flush("")
+}
