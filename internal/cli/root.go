@@ -43,6 +43,22 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return int(exitTrouble)
 }
 
+// say tells the user something that is no part of a command's output.
+func say(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln("flink-guard:", terminal.Line(fmt.Sprintf(format, args...)))
+}
+
+// sayUnreadable names each input that was left out, and gives the exit code for that.
+func sayUnreadable(cmd *cobra.Command, unreadable []error) error {
+	for _, err := range unreadable {
+		say(cmd, "%v", err)
+	}
+	if len(unreadable) > 0 {
+		return exitTrouble
+	}
+	return nil
+}
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "flink-guard",
@@ -57,7 +73,12 @@ with the same rules and defaults as its admission webhook.`,
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newCheckCommand(),
+		newExplainCommand(),
+		newFixCommand(),
+		newAuditCommand(),
 		newDoctorCommand(),
+		newRulesCommand(),
 		newVersionCommand(),
 	)
 	return root

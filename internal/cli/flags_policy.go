@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flink-guard/flink-guard/pkg/policy"
+	"github.com/flink-guard/flink-guard/pkg/policy/rules"
+)
+
+// policyFlag is the path of a policy file, or empty for the default policy.
+type policyFlag struct{ path string }
+
+func (f *policyFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "policy", "", "policy `FILE`, the same as the webhook's (default: the standard profile)")
+}
+
+func (f *policyFlag) engine() (*policy.Engine, error) {
+	builtIn, chosen := rules.All(), policy.Default()
+	if f.path != "" {
+		data, err := os.ReadFile(f.path)
+		if err != nil {
+			return nil, fmt.Errorf("reading the policy: %w", err)
+		}
+		if chosen, err = policy.Parse(data, builtIn); err != nil {
+			return nil, fmt.Errorf("%s: %w", f.path, err)
+		}
+	}
+	return policy.NewEngine(builtIn, chosen)
+}

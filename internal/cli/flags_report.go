@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flink-guard/flink-guard/pkg/policy"
+	"github.com/flink-guard/flink-guard/pkg/report"
+)
+
+// reportFlags say how verdicts are written, and which of them fail the command.
+type reportFlags struct {
+	format report.Format
+	failOn threshold
+}
+
+func (f *reportFlags) register(cmd *cobra.Command) {
+	f.format, f.failOn = report.Text, threshold(policy.Deny)
+	cmd.Flags().VarP(&f.format, "output", "o", "one of "+strings.Join(report.Formats(), ", "))
+	cmd.Flags().Var(&f.failOn, "fail-on", "exit 1 on any finding this bad: deny or warn")
+	completeWith(cmd, "output", report.Formats()...)
+	completeWith(cmd, "fail-on", string(policy.Deny), string(policy.Warn))
+}
+
+func completeWith(cmd *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// finish writes the report, and gives the command's exit code.
+func (f *reportFlags) finish(cmd *cobra.Command, r report.Report) error {
+	r.FailOn = policy.Action(f.failOn)
+	if err := r.Write(cmd.OutOrStdout(), f.format); err != nil {
+		return err
+	}
+	if err := sayUnreadable(cmd, r.Unreadable); err != nil {
+		return err
+	}
+	if r.Failed() {
+		return exitFindings
+	}
+	return nil
+}
+
+type threshold policy.Action
+
+func (t *threshold) Set(name string) error {
+	if action := policy.Action(name); action != policy.Deny && action != policy.Warn {
+		return errors.New("choose deny or warn")
+	}
+	*t = threshold(name)
+	return nil
+}
+
+func (t *threshold) String() string { return string(*t) }
+func (*threshold) Type() string     { return "ACTION" }

@@ -1,0 +1,165 @@
+// Package explain puts into words what the model says a resource will run. It works out no figure that a
+// rule also needs. It may import internal/rollout and what that imports.
+package explain
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flink-guard/flink-guard/internal/rollout"
+	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+)
+
+const (
+	unknown    = "cannot be told from these files"
+	labelWidth = 14
+)
+
+// page is the text about one resource.
+type page struct {
+	*flink.Workload
+	step    *rollout.Step
+	change  flink.Change
+	palette terminal.Palette
+	text    strings.Builder
+}
+
+// Page explains one step of a rollout.
+func Page(step *rollout.Step, change flink.Change, palette terminal.Palette) string {
+	p := &page{Workload: change.New, step: step, change: change, palette: palette}
+	p.line(palette.Paint(terminal.Bold, step.String()))
+	p.line(terminal.Line(p.identity()))
+	if p.Is(flink.Runnable) {
+		p.rollout()
+		p.pods()
+		p.memory(flink.TaskManager)
+		p.memory(flink.JobManager)
+		p.state()
+		p.settings()
+	}
+	return p.text.String()
+}
+
+func (p *page) line(parts ...string) {
+	for _, part := range parts {
+		p.text.WriteString(part)
+	}
+	p.text.WriteByte('\n')
+}
+
+func (p *page) heading(title string) { p.line("\n", p.palette.Paint(terminal.Bold, title)) }
+
+func (p *page) row(label, format string, args ...any) {
+	p.line("  ", pad(label, labelWidth), " ", terminal.Line(fmt.Sprintf(format, args...)))
+}
+
+func pad(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-utf8.RuneCountInString(text)))
+}
+
+func count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func (p *page) identity() string {
+	var what string
+	switch p.Shape {
+	case flink.Incomplete:
+		return "It lacks its spec or its job, so nothing will run."
+	case flink.Snapshot:
+		return p.snapshot()
+	case flink.SessionCluster:
+		what = "A session cluster"
+	case flink.SessionJob:
+		what = "A job on the session cluster " + flink.Quote(p.Spec.DeploymentName)
+		if p.Host() == nil {
+			return what + ", which is not here. Give its manifest too, or use --cluster."
+		}
+	default:
+		what = "An application"
+		if p.Resource.Kind == flink.KindBlueGreen {
+			what = "A blue/green application"
+		}
+	}
+	version, mode := "a Flink version that "+unknown, "native"
+	if p.Version.Known() {
+		version = "Flink " + p.Version.String()
+	}
+	if p.ClusterSpec().Standalone() {
+		mode = "standalone"
+	}
+	return fmt.Sprintf("%s: %s, in %s mode.", what, version, mode)
+}
+
+func (p *page) snapshot() string {
+	what, of := "savepoint", "no job"
+	if p.Spec.Checkpoint != nil {
+		what = "checkpoint"
+	}
+	if job := p.Spec.JobReference; job != nil {
+		of = flink.Plain(string(job.Kind)) + " " + flink.Quote(job.Name)
+	}
+	return "A " + what + " of " + of + ". It runs no pods."
+}
+
+func (p *page) rollout() {
+	if p.change.Old == nil {
+		p.heading("If created")
+		if p.Is(flink.Jobs) {
+			p.row("Starts from", "%s", p.start())
+		} else {
+			p.row("Effect", "the cluster starts, without jobs")
+		}
+		return
+	}
+	p.heading("This change")
+	effect := p.change.Effect()
+	p.row("Effect", "%s", p.effect(effect))
+	switch {
+	case !p.Is(flink.Jobs):
+	case p.Spec.Job.Suspended():
+		p.row("Resumes from", "%s", p.start())
+	case effect == flink.Restart:
+		p.row("Starts from", "%s", p.start())
+	}
+	if pin, assumed := p.step.AssumedPin(); assumed {
+		p.row("Assuming", "the live job was given max parallelism %s when it was created; --cluster can tell", pin)
+	}
+}
+
+func (p *page) effect(effect flink.Effect) string {
+	wasSuspended, suspended := p.change.Old.Spec.Job.Suspended(), p.Spec.Job.Suspended()
+	switch {
+	case wasSuspended && suspended:
+		return "no restart: the job stays suspended"
+	case suspended:
+		return "the job is suspended"
+	case wasSuspended:
+		return "the job resumes"
+	case effect == flink.Nothing:
+		return "no restart"
+	case effect == flink.RescaleInPlace:
+		return "rescales in place, with no new deployment"
+	case p.Is(flink.SessionCluster):
+		return "the cluster restarts, and every job on it"
+	case p.Resource.Kind == flink.KindBlueGreen:
+		return "the job restarts as a second deployment, which then replaces the first"
+	}
+	return "the job restarts"
+}
+
+func (p *page) start() string {
+	switch start := p.change.Start(); {
+	case start == flink.StartFromPath:
+		return start.String() + ", " + flink.Quote(p.Spec.Job.InitialSavepointPath)
+	case start == flink.StartEmpty && p.change.Old != nil && p.change.Old.Stateful():
+		return start.String() + ": the state that it has now is lost"
+	default:
+		return start.String()
+	}
+}

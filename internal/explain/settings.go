@@ -1,0 +1,141 @@
+package explain
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flink-guard/flink-guard/internal/redact"
+	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/defaults"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/flink/value"
+)
+
+// maxColumn keeps one long key or value from pushing every other line's origin off the screen.
+const maxColumn = 72
+
+// shownWhenUnset are the settings whose defaults the figures on the page rest on.
+var shownWhenUnset = []flink.Setting{flink.TaskSlots, flink.CheckpointTimeout}
+
+type setting struct {
+	key, text, origin string
+	idle              bool // it is written, but has no effect
+}
+
+func (p *page) settings() {
+	settings := slices.Concat(p.configured(), p.fromSpec())
+	slices.SortStableFunc(settings, func(a, b setting) int { return strings.Compare(a.key, b.key) })
+
+	p.heading("Settings")
+	lines, width := make([]string, len(settings)), 0
+	for i, s := range settings {
+		lines[i] = terminal.Line(flink.Plain(s.key) + ": " + redact.Value(s.key, s.text))
+		if n := utf8.RuneCountInString(lines[i]); n <= maxColumn {
+			width = max(width, n)
+		}
+	}
+	for i, s := range settings {
+		line := pad(lines[i], width)
+		if s.idle {
+			line = p.palette.Paint(terminal.Faint, line)
+		}
+		p.line("  ", line, "  ", p.palette.Paint(terminal.Faint, s.origin))
+	}
+}
+
+func (p *page) configured() []setting {
+	var settings []setting
+	for v := range p.Config.All() {
+		if v.Origin == flink.FromOperator && flink.IsOperatorKey(v.Key) {
+			continue // the operator's own business
+		}
+		s := setting{key: v.Key, text: v.Text, origin: p.origin(v)}
+		if why := p.whyIdle(v); why != "" {
+			s.origin, s.idle = s.origin+"; "+why, true
+		} else if v.IsUnknown() {
+			s.origin += "; not known yet"
+		}
+		settings = append(settings, s)
+	}
+	for _, name := range shownWhenUnset {
+		if v := p.Config.Get(name); v.IsUnset() {
+			text, _ := v.Effective()
+			settings = append(settings, setting{key: v.Key, text: text, origin: v.Origin.String()})
+		}
+	}
+	return settings
+}
+
+func (p *page) origin(v flink.Value) string {
+	if v.Origin != flink.FromManifest {
+		return v.Origin.String()
+	}
+	return p.originOf(p.ConfigField(v.Key))
+}
+
+func (p *page) originOf(field flink.Field) string {
+	switch i := slices.IndexFunc(p.step.Plan.Fills, func(fill defaults.Fill) bool { return fill.Field == field }); {
+	case i < 0:
+		return "line " + strconv.Itoa(p.step.Document.Locate(field).Line)
+	case p.step.Plan.Fills[i].Carried:
+		return "flink-guard's default, kept"
+	default:
+		return "flink-guard's default"
+	}
+}
+
+func (p *page) whyIdle(v flink.Value) string {
+	if field, overridden := p.specFieldFor(v); overridden {
+		return "overridden by " + field.String()
+	}
+	winner := p.Config.Literal(v.Key)
+	if v.Option != nil {
+		winner = p.Config.Get(flink.Setting(v.Key))
+	}
+	switch {
+	case winner.Key != v.Key:
+		return "overridden by " + winner.Key
+	case winner.Origin != v.Origin || winner.Text != v.Text:
+		return "overridden"
+	case v.Key == string(flink.TaskSlots) && p.Is(flink.SessionJob) && v.Origin == flink.FromManifest:
+		return "the cluster's own setting counts"
+	}
+	return ""
+}
+
+// specFieldFor finds the field of the spec that the operator writes over a configuration key.
+func (p *page) specFieldFor(v flink.Value) (flink.Field, bool) {
+	for _, role := range flink.Roles {
+		if v.Key == role.ProcessSize && p.Is(flink.Clusters) && p.Memory(role).InSpec {
+			return p.MemoryField(role), true
+		}
+	}
+	if parallelism := p.Parallelism(); v.Key == defaultParallelism && parallelism.N > 0 {
+		return p.ParallelismField(parallelism), true
+	}
+	return p.Field("serviceAccount"), v.Key == string(flink.ServiceAccount) && p.Spec.ServiceAccount != nil
+}
+
+const defaultParallelism = "parallelism.default"
+
+// fromSpec lists what the operator makes of the spec's own fields.
+func (p *page) fromSpec() []setting {
+	var settings []setting
+	add := func(key, text string) {
+		if field, set := p.specFieldFor(flink.Value{Key: key}); set {
+			settings = append(settings, setting{key: key, text: text, origin: p.originOf(field) + ", as " + field.String()})
+		}
+	}
+	for _, role := range flink.Roles {
+		if m := p.Memory(role); m.Sound() {
+			add(role.ProcessSize, value.FormatMemory(m.Process))
+		}
+	}
+	add(defaultParallelism, strconv.FormatInt(p.Parallelism().N, 10))
+	if account := p.Spec.ServiceAccount; account != nil {
+		add(string(flink.ServiceAccount), *account)
+	}
+	return settings
+}

@@ -1,0 +1,152 @@
+package explain
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/flink/value"
+)
+
+const tolerableFailures flink.Setting = "execution.checkpointing.tolerable-failed-checkpoints"
+
+func (p *page) state() {
+	p.heading("State")
+	if p.Is(flink.Jobs) {
+		p.row("Upgrade mode", "%s", flink.Plain(string(p.UpgradeMode())))
+	}
+	p.row("HA", "%s", p.highAvailability())
+	if p.Is(flink.Jobs) && p.Batch() {
+		p.row("Checkpoints", "none in batch mode")
+		return
+	}
+	p.row("Backend", "%s", p.backend())
+	p.row("Checkpoints", "%s", p.checkpoints())
+	if p.Is(flink.Jobs) {
+		p.row("Key groups", "%s", p.keyGroups())
+		p.replay()
+	}
+}
+
+func (p *page) highAvailability() string {
+	switch ha := p.HA(); ha.Kind {
+	case flink.HAUnknown:
+		return unknown
+	case flink.HAOff:
+		return "off"
+	case flink.HAInvalid:
+		return ha.Type.String() + ", which Flink does not have"
+	default:
+		if dir := p.Host().Config.Get(flink.HAStorageDir); dir.IsGiven() {
+			return string(ha.Kind) + ", in " + dir.String()
+		}
+		return string(ha.Kind)
+	}
+}
+
+func (p *page) backend() string {
+	switch backend, set := p.Backend(), p.Config.Get(flink.StateBackend); {
+	case set.IsUnknown():
+		return unknown
+	case set.IsUnset():
+		return string(backend) + ", Flink's default, unless code chooses another"
+	case backend == flink.BackendInvalid:
+		return set.String() + ", which this Flink does not have"
+	case backend == flink.BackendUnknown:
+		return set.String()
+	case backend != flink.BackendHeap && p.Config.Bool(flink.Incremental) == flink.Yes:
+		return string(backend) + ", incremental"
+	default:
+		return string(backend)
+	}
+}
+
+func (p *page) checkpoints() string {
+	interval, known := p.CheckpointInterval()
+	set, dir := p.Config.Get(flink.CheckpointInterval), p.Config.Get(flink.CheckpointDir)
+	var text string
+	switch {
+	case known && set.IsUnset():
+		text = "every " + value.FormatDuration(interval) + ", the operator's default for last-state"
+	case known:
+		text = "every " + value.FormatDuration(interval)
+	case set.IsUnset():
+		text = "no interval, unless code sets one"
+	default:
+		text = "at an interval that " + unknown
+	}
+	if _, onHeap := p.CheckpointsInJobManager(); onHeap || dir.IsBlank() {
+		return text + ", kept in the JobManager's memory"
+	}
+	if dir.Origin == flink.FromNowhere {
+		return text
+	}
+	return text + ", in " + dir.String()
+}
+
+// keyGroups says how evenly a job's keyed state spreads over its subtasks.
+func (p *page) keyGroups() string {
+	subtasks := p.WidestParallelism().N
+	groups, pinned := p.Pin()
+	source := ""
+	switch {
+	case pinned:
+	case subtasks < 1 || !p.Config.Get(flink.MaxParallelism).IsUnset():
+		return unknown
+	case p.change.Old != nil && p.change.Restores() != flink.No:
+		held, known := p.change.KeyGroups()
+		if !known {
+			return unknown
+		}
+		if groups, source = held.N, " (that of its state)"; held.Estimated {
+			source = " (an estimate of its state's)"
+		}
+	case p.HasRestorePath():
+		return "as many as the state that it restores has"
+	default:
+		groups, source = flink.DefaultMaxParallelism(subtasks), " (Flink's choice, as nothing pins it)"
+	}
+
+	text := fmt.Sprint(groups, source)
+	switch {
+	case subtasks < 1:
+		return text
+	case subtasks > groups:
+		return fmt.Sprintf("%s, too few for %d subtasks", text, subtasks)
+	case groups%subtasks == 0:
+		return fmt.Sprintf("%s, %d per subtask", text, groups/subtasks)
+	}
+	fewest := groups / subtasks
+	return fmt.Sprintf("%s, %d or %d per subtask; the busiest hold %.0f%% more than the rest", text, fewest, fewest+1, 100/float64(fewest))
+}
+
+// replay is the age of the newest complete checkpoint just before the next one completes.
+func (p *page) replay() {
+	const label = "Replay"
+	interval, known := p.CheckpointInterval()
+	if !known {
+		if p.Config.Get(flink.CheckpointInterval).IsUnset() {
+			p.row(label, "everything since the job started, unless code turns checkpoints on")
+		} else {
+			p.row(label, unknown)
+		}
+		return
+	}
+
+	pause, _ := p.Config.Duration(flink.CheckpointMinPause)
+	p.row(label, "a failure replays up to %s of work, plus the time that a checkpoint takes", value.FormatDuration(max(interval, pause)))
+	timeout, known := p.Config.Duration(flink.CheckpointTimeout)
+	failures, _ := p.Config.Int(tolerableFailures)
+	// In floating point, as these are the user's figures and may overflow.
+	worst := float64(max(failures, 0)+1)*max(float64(interval), float64(timeout)+float64(pause)) + float64(timeout)
+	if known && worst < float64(365*24*time.Hour) {
+		text := "at most %s, if checkpoints run up to their timeout of %s"
+		if failures > 0 {
+			text += fmt.Sprintf(" and %d in a row fail", failures)
+		}
+		p.row("", text, value.FormatDuration(time.Duration(worst)), value.FormatDuration(timeout))
+	}
+	if p.HA().On() == flink.No {
+		p.row("", "without HA, losing the JobManager replays everything since the job was last deployed")
+	}
+}

@@ -1,0 +1,93 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/defaults"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+)
+
+// pairWithFiles lets the old files stand for live objects. One that was exported from a cluster is that
+// object. Any other is taken to have got the defaults of its creation, which later writes have carried.
+func (r *Rollout) pairWithFiles(set *Set) {
+	options := r.options
+	options.Old = set // only for the surroundings that the old files leave out
+	r.before = begin(r.options.Old, options)
+	r.before.plan(func(s *Step) defaults.Plan {
+		if s.Resource.Deployed() || s.Document.Metadata("uid") != "" || s.Resource.Annotations().Defaulted != "" {
+			return defaults.Plan{}
+		}
+		return r.before.defaultsFor(s.Resource, nil)
+	})
+	r.Unreadable = slices.Concat(r.Unreadable, r.before.Unreadable)
+
+	// Overlays may define one name several times. Those pair in the order of their files.
+	candidates := map[flink.Ref][]*Step{}
+	for _, former := range r.before.Steps {
+		if ref := former.Resource.Ref(); ref.Name != "" {
+			candidates[ref] = append(candidates[ref], former)
+		}
+	}
+	paired := map[flink.Ref]int{}
+	for _, s := range r.Steps {
+		ref := s.Resource.Ref()
+		if formers := candidates[ref]; len(formers) > 0 {
+			s.former = formers[min(paired[ref], len(formers)-1)]
+			s.Old = s.former.Object
+			paired[ref]++
+		}
+	}
+	if len(set.Unreadable) > 0 {
+		return // what seems gone may only be unreadable
+	}
+	for _, former := range r.before.Steps {
+		if ref := former.Resource.Ref(); ref.Name != "" && paired[ref] == 0 {
+			r.gone = append(r.gone, former)
+		}
+	}
+}
+
+// AssumedPin is the max parallelism that Old is only thought to have. The job may have been created before
+// the webhook, or at another parallelism.
+func (s *Step) AssumedPin() (string, bool) {
+	if s.former != nil {
+		for _, fill := range s.former.Plan.Fills {
+			if fill.Key == defaults.MaxParallelism {
+				return fill.Value, true
+			}
+		}
+	}
+	return "", false
+}
+
+// withoutAssumedPin is s if its job was never pinned.
+func (r *Rollout) withoutAssumedPin(s *Step) *Step {
+	written := s.former.Resource
+	unpinned := annotated(written, func(a *flink.Annotations) { a.SkipDefaults += "," + defaults.MaxParallelism })
+	other := &Step{Item: s.Item, Old: r.before.defaultsFor(unpinned, nil).Apply(written)}
+	other.Plan = r.defaultsFor(s.Resource, other.Old)
+	other.Object = other.Plan.Apply(s.Resource)
+	return other
+}
+
+// Inherited is the values that the old object is known to have and the file lacks. Writing them into the
+// file changes nothing that runs.
+func (r *Rollout) Inherited(s *Step) []defaults.Fill {
+	known := s.Old
+	if s.former != nil {
+		known = s.former.Resource
+	}
+	known = annotated(known, func(a *flink.Annotations) { a.Defaulted = strings.Join(defaults.Keys, ",") })
+	return slices.DeleteFunc(r.defaultsFor(s.Resource, known).Fills, func(fill defaults.Fill) bool { return !fill.Carried })
+}
+
+func annotated(r *flink.Resource, edit func(*flink.Annotations)) *flink.Resource {
+	edited, annotations := *r, r.Annotations()
+	edit(&annotations)
+	edited.Metadata.Annotations = &annotations
+	return &edited
+}
+
+// OldIncomplete reports whether some old file could not be read.
+func (r *Rollout) OldIncomplete() bool { return r.before != nil && len(r.before.Unreadable) > 0 }

@@ -1,0 +1,159 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/flink-guard/flink-guard/internal/parallel"
+	"github.com/flink-guard/flink-guard/pkg/cluster"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/manifest"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// Set is what matters to Flink in some files.
+type Set struct {
+	Items      []Item
+	Unreadable []error
+
+	namespaces map[string]cluster.Namespace
+	configMap  *cluster.ConfigMap // the operator's
+}
+
+// Item is a Flink resource in a file.
+type Item struct {
+	Document *manifest.Document
+	Resource *flink.Resource
+}
+
+func (i Item) String() string { return i.place() + ": " + i.Resource.Ref().String() }
+
+func (i Item) place() string {
+	return fmt.Sprintf("%s:%d", i.Document.File.Name, i.Document.Position().Line)
+}
+
+// Read takes from files their Flink resources, Namespaces and operator ConfigMap, and skips other kinds.
+// A resource without a namespace is put in the given one.
+func Read(files []*manifest.File, namespace string, operator policy.Operator) *Set {
+	set := &Set{namespaces: map[string]cluster.Namespace{}}
+	var documents []*manifest.Document
+	for _, file := range files {
+		for _, err := range file.Errors {
+			set.Unreadable = append(set.Unreadable, err)
+		}
+		for _, doc := range file.Documents {
+			if meantForFlink(doc) {
+				documents = append(documents, doc)
+			} else if err := set.addSurrounding(doc, operator); err != nil {
+				set.Unreadable = append(set.Unreadable, err)
+			}
+		}
+	}
+
+	type decoded struct {
+		resource *flink.Resource
+		err      error
+	}
+	for i, result := range parallel.Map(documents, func(doc *manifest.Document) (d decoded) {
+		d.resource, d.err = decode(doc, namespace)
+		return d
+	}) {
+		if result.err != nil {
+			set.Unreadable = append(set.Unreadable, documents[i].Errorf("%w", result.err))
+		} else {
+			set.Items = append(set.Items, Item{Document: documents[i], Resource: result.resource})
+		}
+	}
+	return set
+}
+
+// meantForFlink is generous, so that a slip in apiVersion or kind is reported and not skipped.
+func meantForFlink(doc *manifest.Document) bool {
+	group, _, _ := strings.Cut(doc.APIVersion, "/")
+	ourKind := slices.ContainsFunc(flink.Kinds, func(kind flink.Kind) bool { return strings.EqualFold(string(kind), doc.Kind) })
+	return group == flink.Group || ourKind && (!strings.Contains(group, ".") || strings.Contains(group, "flink") || strings.Contains(group, "apache"))
+}
+
+func decode(doc *manifest.Document, namespace string) (*flink.Resource, error) {
+	if !slices.Contains(flink.Kinds, flink.Kind(doc.Kind)) {
+		return nil, fmt.Errorf("kind is %s, but the Flink operator has only %v", flink.Quote(doc.Kind), flink.Kinds)
+	}
+	if doc.APIVersion != flink.APIVersion {
+		return nil, fmt.Errorf("apiVersion is %s, but a %s needs %s", flink.Quote(doc.APIVersion), doc.Kind, flink.APIVersion)
+	}
+	resource, err := flink.DecodeManifest(doc.JSONIn(namespace))
+	if err != nil {
+		return nil, err
+	}
+	resource.Metadata.Namespace = cmp.Or(resource.Metadata.Namespace, namespace)
+	return resource, nil
+}
+
+func (s *Set) addSurrounding(doc *manifest.Document, operator policy.Operator) error {
+	switch {
+	case doc.APIVersion == "v1" && doc.Kind == "Namespace":
+		object, err := decodeCore(doc)
+		if err != nil {
+			return err
+		}
+		labels := map[string]string{"kubernetes.io/metadata.name": doc.Metadata("name")} // the API server adds it
+		maps.Copy(labels, object.Labels)
+		s.namespaces[doc.Metadata("name")] = cluster.Namespace{Labels: labels}
+	case s.configMap == nil && isOperatorConfigMap(doc, operator):
+		var err error
+		s.configMap, err = decodeCore(doc)
+		return err
+	}
+	return nil
+}
+
+// Namespaces lists those that the resources are in.
+func (s *Set) Namespaces() []string {
+	names := map[string]bool{}
+	for _, item := range s.Items {
+		names[item.Resource.Metadata.Namespace] = true
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+// KindsInPlay lists the kinds that can bear on the resources. Snapshots are many, and bear only on themselves.
+func (s *Set) KindsInPlay() []flink.Kind {
+	if slices.ContainsFunc(s.Items, func(item Item) bool { return item.Resource.Kind == flink.KindSnapshot }) {
+		return flink.Kinds
+	}
+	return []flink.Kind{flink.KindDeployment, flink.KindSessionJob, flink.KindBlueGreen}
+}
+
+// Repeats describes each resource that an earlier document has already defined.
+func (s *Set) Repeats() []string {
+	var repeats []string
+	first := make(map[flink.Ref]Item, len(s.Items))
+	for _, item := range s.Items {
+		ref := item.Resource.Ref()
+		if earlier, seen := first[ref]; !seen {
+			first[ref] = item
+		} else if ref.Name != "" {
+			repeats = append(repeats, fmt.Sprintf("%s is also defined at %s; each is judged, but other resources see only the last", item, earlier.place()))
+		}
+	}
+	return repeats
+}
+
+// decodeCore reads the labels and data of a ConfigMap, or the labels of a Namespace.
+func decodeCore(doc *manifest.Document) (*cluster.ConfigMap, error) {
+	var object struct {
+		Metadata struct {
+			Labels map[string]string `json:"labels"`
+		} `json:"metadata"`
+		Data map[string]string `json:"data"`
+	}
+	if json.Unmarshal(doc.JSON(), &object) != nil { // its error could quote a secret
+		return nil, doc.Errorf("the labels and data of a %s must be strings; put numbers and booleans in quotes", doc.Kind)
+	}
+	return &cluster.ConfigMap{Labels: object.Metadata.Labels, Data: object.Data}, nil
+}
