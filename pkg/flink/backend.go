@@ -36,3 +36,6 @@ func (w *Workload) Backend() Backend {
 	}
 	return BackendInvalid
 }
+
+// Known reports whether b is one of Flink's own backends.
+func (b Backend) Known() bool { return b != BackendInvalid && b != BackendUnknown }

@@ -164,3 +164,11 @@ func (c Change) Canonical() Truth {
 	}
 	return TruthOf(!format.Is("native"))
 }
+
+// HoldsState reports whether a job has run well, and has not since been stopped without its state.
+func (w *Workload) HoldsState() Truth {
+	if start, stopped := w.Stopped(); stopped && start == StartEmpty {
+		return No
+	}
+	return w.History().EverStable
+}

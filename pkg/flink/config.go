@@ -78,17 +78,30 @@ func (c *Config) Get(setting Setting) Value {
 	if winner, ok := c.winners[o]; ok {
 		return winner.value(o)
 	}
+	// A spelling that several options share, such as security.ssl.enabled, was credited to only one.
+	for _, key := range o.Spellings[1:] {
+		if shared, ok := c.find(key); ok {
+			return shared.value(o)
+		}
+	}
 	return Value{Key: o.Key, Option: o, unknown: c.incomplete}
 }
 
 // Literal gives the value under exactly this key, whether or not Flink reads it.
 func (c *Config) Literal(key string) Value {
-	for i := len(c.layers) - 1; i >= 0; i-- {
-		if found := c.layers[i].entries.All(key); len(found) > 0 {
-			return placed{Entry: &found[len(found)-1], layer: &c.layers[i]}.value(c.table.Lookup(key))
-		}
+	if found, ok := c.find(key); ok {
+		return found.value(c.table.Lookup(key))
 	}
 	return Value{Key: key, unknown: c.incomplete}
+}
+
+func (c *Config) find(key string) (placed, bool) {
+	for i := len(c.layers) - 1; i >= 0; i-- {
+		if found := c.layers[i].entries.All(key); len(found) > 0 {
+			return placed{Entry: &found[len(found)-1], layer: &c.layers[i]}, true
+		}
+	}
+	return placed{}, false
 }
 
 // AsOperatorReads gives the value that the operator reads for a setting. It may

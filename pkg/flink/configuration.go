@@ -47,7 +47,10 @@ func (e Entries) All(key string) Entries {
 
 // Below gives the first entry whose key starts with key and a dot.
 func (e Entries) Below(key string) (Entry, bool) {
-	prefix := key + "."
+	if i := e.search(key) + len(e.All(key)); i == len(e) || !strings.HasPrefix(e[i].Key, key) {
+		return Entry{}, false
+	}
+	prefix := key + "." // sorts after key-x, so it needs a search of its own
 	if i := e.search(prefix); i < len(e) && strings.HasPrefix(e[i].Key, prefix) {
 		return e[i], true
 	}

@@ -32,7 +32,7 @@ type flattener struct {
 }
 
 func (f *flattener) readMap(parent string) error {
-	return f.each('}', func() error {
+	return readMembers(f.dec, '}', func() error {
 		key, err := readText(f.dec)
 		if err != nil {
 			return err
@@ -56,7 +56,7 @@ func (f *flattener) readValue(entry Entry) (err error) {
 		return f.readMap(entry.Key)
 	case '[':
 		var items []string
-		err = f.each(']', func() error {
+		err = readMembers(f.dec, ']', func() error {
 			item, err := readText(f.dec)
 			items = append(items, item)
 			return err
@@ -72,14 +72,14 @@ func (f *flattener) readValue(entry Entry) (err error) {
 	return err
 }
 
-// each reads the brackets of a map or list, and calls read for each member.
-func (f *flattener) each(end jsontext.Kind, read func() error) error {
-	_, err := f.dec.ReadToken()
-	for err == nil && f.dec.PeekKind() != end {
+// readMembers reads the brackets of a map or list, and calls read for each member.
+func readMembers(dec *jsontext.Decoder, end jsontext.Kind, read func() error) error {
+	_, err := dec.ReadToken()
+	for err == nil && dec.PeekKind() != end {
 		err = read()
 	}
 	if err == nil {
-		_, err = f.dec.ReadToken()
+		_, err = dec.ReadToken()
 	}
 	return err
 }

@@ -99,3 +99,11 @@ func (w *Workload) LastStable() *Workload {
 	}
 	return stable
 }
+
+// Deployed is the spec that the operator compares a new one with, or nil before the first deployment.
+func (w *Workload) Deployed() *Spec {
+	if reconciled := w.History().Reconciled(); reconciled != nil || !w.Resource.Deployed() {
+		return reconciled
+	}
+	return w.Spec
+}

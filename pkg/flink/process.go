@@ -69,14 +69,14 @@ type Memory struct {
 	memory.Split
 	// Known is false when an input is unknown, or the spec's size cannot be read.
 	Known bool
-	// Err is why Flink would refuse the settings.
-	Err error
+	// Fault is why Flink would refuse the settings. It is nil unless they are Known.
+	Fault *memory.Error
 	// InSpec is true when a spec field, not flinkConfiguration, gives the process size.
 	InSpec bool
 }
 
 // Sound reports whether the Split holds figures.
-func (m *Memory) Sound() bool { return m.Known && m.Err == nil }
+func (m *Memory) Sound() bool { return m.Known && m.Fault == nil }
 
 // Memory is how one pod of the role would divide its memory.
 func (w *Workload) Memory(role *Role) *Memory {
@@ -86,7 +86,11 @@ func (w *Workload) Memory(role *Role) *Memory {
 	}
 	if host.memory[role.index] == nil {
 		m := &Memory{Known: true, InSpec: host.Spec.Process(role).memory().Set}
-		m.Split, m.Err = memory.Compute(role.model, host.Config.table.Version(), host.memorySettings(role, &m.Known))
+		split, err := memory.Compute(role.model, host.Config.table.Version(), host.memorySettings(role, &m.Known))
+		if m.Known {
+			m.Split = split
+			m.Fault, _ = errors.AsType[*memory.Error](err)
+		}
 		host.memory[role.index] = m
 	}
 	return host.memory[role.index]
@@ -95,6 +99,25 @@ func (w *Workload) Memory(role *Role) *Memory {
 // WorkableMemory is the process size nearest the given one with which the role would start.
 func (w *Workload) WorkableMemory(role *Role) (int64, bool) {
 	return memory.Workable(role.model, w.Config.table.Version(), w.memorySettings(role, new(bool)))
+}
+
+// ProcessSize is the total memory that one pod of the role is given, whether or not it adds up.
+func (w *Workload) ProcessSize(role *Role) (int64, bool) {
+	known := true
+	text, _ := w.memorySettings(role, &known)(role.ProcessSize)
+	size, err := value.Memory(text)
+	return size, known && err == nil
+}
+
+// MemoryAt is how the role would divide another process size.
+func (w *Workload) MemoryAt(role *Role, size int64) (memory.Split, error) {
+	settings := w.memorySettings(role, new(bool))
+	return memory.Compute(role.model, w.Config.table.Version(), func(key string) (string, bool) {
+		if key == role.ProcessSize {
+			return strconv.FormatInt(size, 10), true
+		}
+		return settings(key)
+	})
 }
 
 // memorySettings gives the memory model its inputs, and clears known if it reads one that is not.

@@ -54,6 +54,10 @@ const (
 const (
 	LastStateFallback   Setting = "kubernetes.operator.job.upgrade.last-state-fallback.enabled"
 	LastStateCancel     Setting = "kubernetes.operator.job.upgrade.last-state.job-cancel.enabled"
+	MaxCheckpointAge    Setting = "kubernetes.operator.job.upgrade.last-state.max.allowed.checkpoint.age"
+	Rollback            Setting = "kubernetes.operator.deployment.rollback.enabled"
+	HealthCheck         Setting = "kubernetes.operator.cluster.health-check.enabled"
+	DeploymentRecovery  Setting = "kubernetes.operator.jm-deployment-recovery.enabled"
 	InPlaceScaling      Setting = "kubernetes.operator.job.upgrade.inplace-scaling.enabled"
 	SavepointFormat     Setting = "kubernetes.operator.savepoint.format.type"
 	MergeArraysByName   Setting = "kubernetes.operator.pod-template.merge-arrays-by-name"

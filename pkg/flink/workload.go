@@ -2,6 +2,7 @@ package flink
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/option"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
@@ -153,4 +154,16 @@ func (w *Workload) OnEMR() bool {
 func (w *Workload) OnIBM() bool {
 	_, licensed := w.ClusterSpec().FlinkConfiguration.Entries.Below("license")
 	return licensed
+}
+
+// Ingresses yields w's ingress and, for blue/green, the parent's own, each with its path in the resource.
+func (w *Workload) Ingresses() iter.Seq2[string, *Ingress] {
+	return func(yield func(string, *Ingress) bool) {
+		if w.Spec.Ingress != nil && !yield(w.Field("ingress").Path, w.Spec.Ingress) {
+			return
+		}
+		if parent := w.Resource.Spec; w.Resource.Kind == KindBlueGreen && parent != nil && parent.Ingress != nil {
+			yield("spec.ingress", parent.Ingress)
+		}
+	}
 }

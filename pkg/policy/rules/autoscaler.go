@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/flink/value"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var autoscalerConfig = policy.Rule{
+	ID:      "autoscaler-config",
+	Class:   policy.Invalid,
+	Summary: "an autoscaler setting that the operator refuses",
+	Why: "With the autoscaler on, the operator checks its factors, utilization bounds, excluded periods and, from 1.16, " +
+		"that the metrics window holds a reconcile interval. A check that only some releases make warns while the operator's version is unknown.",
+	Example: "`job.autoscaler.scale-down.max-factor: \"-0.5\"`",
+	Fix:     "Use a value in the range that the message gives.",
+	On:      flink.Runnable,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		if s.Config.Bool(flink.AutoscalerEnabled) != flink.Yes {
+			return
+		}
+		for _, allowed := range flink.AutoscalerRanges {
+			checkRange(s, r, allowed)
+		}
+		if periods := s.Config.Get("job.autoscaler.excluded.periods"); periods.IsGiven() {
+			for _, period := range value.List(periods.Text) {
+				if err := value.ExcludedPeriod(period); err != nil {
+					r.AtValue(periods).OfValue(period).Problem("%s is no period: %v", flink.Quote(period), err).
+						Fix("use a daily range such as 09:00:00-11:00:00, a Quartz cron expression, or one of each joined by &&")
+				}
+			}
+		}
+		const metricsWindow = "job.autoscaler.metrics.window"
+		window, ok := s.Config.Duration(metricsWindow)
+		if interval, known := s.Config.Duration("kubernetes.operator.reconcile.interval"); ok && known && window < interval {
+			r.AtValue(s.Config.Get(metricsWindow)).If(s.Operator.AtLeast(1, 16)).
+				Problem("a window of %s is shorter than the operator's reconcile interval, so it never holds two samples", value.FormatDuration(window)).
+				Fix("raise it to at least %s", value.FormatDuration(interval))
+		}
+	},
+}
+
+func checkRange(s *policy.Subject, r *policy.Reporter, allowed flink.Range) {
+	number, ok := s.Config.Number(allowed.Setting)
+	if !ok {
+		return
+	}
+	if target, known := s.Config.Number(flink.UtilizationTarget); known && target >= 0 && target <= 1 {
+		if allowed.AboveTarget {
+			allowed.Low = target
+		} else if allowed.BelowTarget {
+			allowed.High = target
+		}
+	} else if allowed.BelowTarget {
+		allowed.High = 1
+	}
+	switch v := s.Config.Get(allowed.Setting); {
+	case number < allowed.Low:
+		r.AtValue(v).Measure(allowed.Low-number).If(allowed.CheckedBy(s.Workload)).
+			Problem("%s is below %g", v, allowed.Low).Fix("use %g or more", allowed.Low)
+	case number > allowed.High:
+		r.AtValue(v).Measure(number-allowed.High).If(allowed.CheckedBy(s.Workload)).
+			Problem("%s is above %g", v, allowed.High).Fix("use %g or less", allowed.High)
+	}
+}
+
+var autoscalerCeiling = policy.Rule{
+	ID:      "autoscaler-ceiling",
+	Class:   policy.Readiness,
+	Summary: "the autoscaler may aim above the job's max parallelism",
+	Why:     "No vertex can run wider than the max parallelism, so the autoscaler stops short of the maximum that it was given.",
+	Example: "`job.autoscaler.vertex.max-parallelism: \"500\"` with `pipeline.max-parallelism: \"128\"`",
+	Fix:     "Lower the autoscaler's maximum to the max parallelism.",
+	On:      flink.Jobs,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		ceiling, _ := s.AutoscalerCeiling()
+		if pin, pinned := s.Pin(); pinned && ceiling > pin {
+			r.AtValue(s.Config.Get(flink.AutoscalerVertexMax)).Measure(float64(ceiling-pin)).
+				Problem("%d is above the max parallelism of %d, which no vertex can exceed", ceiling, pin).Fix("lower it to %d", pin)
+		}
+	},
+}

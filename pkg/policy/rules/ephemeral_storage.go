@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var ephemeralStateStorage = policy.Rule{
+	ID:      "ephemeral-state-storage",
+	Class:   policy.Unsafe,
+	Summary: "state is kept where it goes with a pod",
+	Why: "A `file:` directory on an emptyDir or on no volume, like `jobmanager` checkpoint storage, is gone when it is needed. " +
+		"JobManagers and TaskManagers both write checkpoints, so both merged pod templates count. A claim or a network volume passes; " +
+		"a hostPath, a pod template file or a job that keeps no state warns.",
+	Example: "`execution.checkpointing.dir: file:///tmp/checkpoints`",
+	Fix:     "Use an object store, or mount a ReadWriteMany claim in the common `podTemplate`.",
+	On:      flink.Runnable,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		keepsState := max(flink.TruthOf(s.Stateful()), flink.Maybe)
+		if v, inMemory := s.CheckpointsInJobManager(); inMemory {
+			r.AtValue(v).About("jobmanager").If(keepsState).Problem("checkpoints are kept in the JobManager's memory and go with its pod").
+				Fix("remove this setting, so that they go to the checkpoint dir")
+		}
+		// Directories usually share their fate, so one finding covers all that have the worst.
+		var worst fragileDir
+		var keys []string
+		for _, dir := range s.StateDirs() {
+			found := fragility(s.Workload, dir)
+			if found.durability > worst.durability {
+				if !worst.lost() {
+					keys = nil
+				}
+				worst = found
+			}
+			if found.durability != flink.Durable && (found.lost() || found.durability == worst.durability) {
+				keys = append(keys, dir.Key)
+			}
+		}
+		if worst.durability == flink.Durable {
+			return
+		}
+		report := r.AtValue(worst.dir).About("directories").Measure(float64(len(keys))).
+			If(min(keepsState, max(flink.TruthOf(worst.lost()), flink.Maybe))).
+			Problem("%s is %s", worst.dir, fmt.Sprintf(fates[worst.durability], worst.role.Name)).
+			Fix("use an object store, or a ReadWriteMany claim mounted in all pods")
+		if len(keys) > 1 {
+			report.Fix("move %s to an object store, or to a ReadWriteMany claim mounted in all pods", strings.Join(keys, ", "))
+		}
+	},
+}
+
+var fates = map[flink.Durability]string{
+	flink.UnknownVolume: "a local path, and the spec does not show what the %s has mounted there",
+	flink.OnNode:        "on a hostPath volume, which a %s on another node cannot read",
+	flink.OnPodVolume:   "on a volume that goes with the %s's pod",
+	flink.OnNoVolume:    "on no volume of the %s, so it goes with the pod",
+}
+
+type fragileDir struct {
+	dir        flink.Value
+	role       *flink.Role
+	durability flink.Durability
+}
+
+func (f fragileDir) lost() bool { return f.durability >= flink.OnPodVolume }
+
+// fragility finds the role that keeps a directory worst.
+func fragility(w *flink.Workload, dir flink.Value) fragileDir {
+	worst, location, roles := fragileDir{dir: dir}, flink.ParseLocation(dir.Text), flink.Roles[:]
+	if dir.Option.Key == string(flink.HAStorageDir) {
+		roles = roles[:1] // only JobManagers write there
+	} else if !location.HoldsCheckpoints() {
+		return worst // storage-uri's
+	}
+	for _, role := range roles {
+		if durability := w.Durability(role, location); durability > worst.durability {
+			worst.role, worst.durability = role, durability
+		}
+	}
+	return worst
+}

@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"cmp"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var haConfig = policy.Rule{
+	ID:      "ha-config",
+	Class:   policy.Invalid,
+	Summary: "high availability that cannot start",
+	Why: "Flink takes any type but `none`, `kubernetes` and `zookeeper` for a class name, so `false` or `k8s` crashes the JobManager. " +
+		"So does a missing storage dir, or ZooKeeper without a quorum. The operator checks none of this.",
+	Example: "`high-availability.type: k8s`",
+	Fix:     "Use a known type and set `high-availability.storageDir`.",
+	On:      flink.Clusters,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		ha := s.HA()
+		if ha.Kind == flink.HAInvalid {
+			r.AtValue(ha.Type).OfValue(ha.Type.Text).Problem("%s is neither a type of high availability nor a class name", ha.Type).
+				Fix("use kubernetes, zookeeper or none").If(max(flink.TruthOf(!ha.Type.IsBlank()), flink.TruthOf(s.Version.AtLeast(2, 0)), flink.Maybe))
+		}
+		if ha.On() != flink.Yes || ha.Vendor {
+			return
+		}
+		if dir := s.Config.Get(flink.HAStorageDir); dir.IsBlank() {
+			r.AtValue(dir).Problem("high availability cannot start without a storage dir").
+				Fix("set it to a durable directory, such as s3://bucket/ha/%s", cmp.Or(flink.Plain(s.Resource.Metadata.Namespace), "namespace")).
+				If(min(storageDirIsOwnFault(s), max(flink.TruthOf(ha.Kind != flink.HACustom), flink.Maybe)))
+		}
+		if quorum := s.Config.Get(flink.ZooKeeperQuorum); ha.Kind == flink.HAZooKeeper && quorum.IsBlank() {
+			r.AtValue(quorum).Problem("ZooKeeper high availability needs a quorum").Fix("set it to the servers, as host:port,host:port")
+		}
+	},
+}
+
+// storageDirIsOwnFault tells a missing HA dir from one that the defaults could not
+// derive because of the checkpoint dir or the namespace.
+func storageDirIsOwnFault(s *policy.Subject) flink.Truth {
+	checkpoints := s.Config.Get(flink.CheckpointDir)
+	switch {
+	case checkpoints.IsUnknown() || s.Resource.Unresolved(s.Resource.Metadata.Namespace):
+		return flink.Maybe
+	case s.Operation == policy.Create && checkpoints.IsGiven() && !flink.ParseLocation(checkpoints.Text).HoldsCheckpoints():
+		return flink.Maybe
+	}
+	return flink.Yes
+}
+
+var requiresHA = policy.Rule{
+	ID:      "requires-ha",
+	Class:   policy.Invalid,
+	Summary: "standby JobManagers or rollbacks without high availability",
+	Why:     "Both rest on HA, and the operator refuses them without it.",
+	Example: "`jobManager: {replicas: 2}` with no `high-availability.type`.",
+	Fix:     "Turn on high availability, or do without them.",
+	On:      flink.Clusters,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		if s.HA().On() != flink.No {
+			return
+		}
+		if n, _ := s.JobManagers(); n > 1 {
+			r.At("jobManager.replicas").Problem("standby JobManagers need high availability, which is off").Fix("%s, or use 1 replica", turnOnHA(s))
+		}
+		if s.Config.Bool(flink.Rollback) == flink.Yes {
+			r.AtValue(s.Config.Get(flink.Rollback)).Problem("rollbacks need high availability, which is off").Fix("%s, or set this to false", turnOnHA(s))
+		}
+	},
+}
+
+var lastStateWithoutHA = policy.Rule{
+	ID:      "last-state-without-ha",
+	Class:   policy.Unsafe,
+	Summary: "last-state upgrades need high availability",
+	Why: "Without HA the JobManager forgets its latest checkpoint when its pod dies, and the job comes back from an older one or empty. " +
+		"The operator has allowed this since 1.10. A session job takes HA from its cluster.",
+	Example:   "`upgradeMode: last-state` with no `high-availability.type`.",
+	Fix:       "Set `high-availability.type: kubernetes`, or use `upgradeMode: savepoint`.",
+	On:        flink.Jobs,
+	Inherited: true,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		if s.UpgradeMode() != flink.ModeLastState || s.HA().On() != flink.No {
+			return
+		}
+		const problem = "last-state upgrades need high availability, which is off"
+		if s.Inherited {
+			r.AtValue(s.HA().Type).Problem(problem).Fix("%s, or first move that job to upgradeMode: savepoint", turnOnHA(s))
+			return
+		}
+		r.At("job.upgradeMode").Problem(problem).Fix("%s, or use upgradeMode: savepoint", turnOnHA(s))
+	},
+}
+
+var haDisabled = policy.Rule{
+	ID:            "ha-disabled",
+	Class:         policy.Readiness,
+	Summary:       "no high availability",
+	Why:           "When the JobManager's pod is replaced, its jobs go back to the state that they were deployed with, or are gone.",
+	Example:       "A streaming job or session cluster with no `high-availability.type`.",
+	Fix:           "Set `high-availability.type: kubernetes`.",
+	On:            flink.Runnable,
+	StreamingOnly: true,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		switch {
+		case s.UpgradeMode() == flink.ModeLastState || (s.Is(flink.SessionJob) && !s.Stateful()) || s.HA().On() != flink.No:
+		case s.Is(flink.SessionJob):
+			r.At("deploymentName").Problem("this stateful job's cluster has no high availability, so a JobManager restart loses the job").
+				Fix("%s", turnOnHA(s))
+		default:
+			r.AtValue(s.HA().Type).Problem("high availability is off, so a JobManager restart loses all progress since the last deployment").
+				Fix("%s", turnOnHA(s))
+		}
+	},
+}
+
+func turnOnHA(s *policy.Subject) string {
+	fix := "set " + s.HA().Type.Key + ": kubernetes"
+	if s.OnEMR() {
+		fix = "set jobManager.highAvailabilityEnabled: true"
+	}
+	if s.Is(flink.SessionJob) && !s.Inherited {
+		fix += " on session cluster " + flink.Quote(s.Spec.DeploymentName) + " and apply that first"
+	}
+	return fix
+}

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/flink/release"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+const pluginsVariable = "ENABLE_BUILT_IN_PLUGINS"
+
+// filesystemPlugins gives, by scheme, the plugin that the stock image has but does not load.
+var filesystemPlugins = map[string]string{
+	"s3": "flink-s3-fs-presto", "s3p": "flink-s3-fs-presto", "s3a": "flink-s3-fs-hadoop", "gs": "flink-gs-fs-hadoop", "oss": "flink-oss-fs-hadoop",
+	"abfs": "flink-azure-fs-hadoop", "abfss": "flink-azure-fs-hadoop", "wasb": "flink-azure-fs-hadoop", "wasbs": "flink-azure-fs-hadoop",
+}
+
+var image = policy.Rule{
+	ID:      "image",
+	Class:   policy.Readiness,
+	Summary: "an image that can change, or does not fit the spec",
+	Why: "With `latest` or no tag, a restarted pod can run other code. The stock `flink` image must be the version in `flinkVersion`, " +
+		"and reads object stores only once their plugin is enabled. Other images' tags are not taken for versions.",
+	Example: "`image: flink:1.19` with `flinkVersion: v1_20`",
+	Fix:     "Use a fixed tag or a digest, and set `" + pluginsVariable + "` on the stock image.",
+	On:      flink.Clusters,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		if s.Spec.Image == "" || s.Resource.Unresolved(s.Spec.Image) {
+			return
+		}
+		name, digest, _ := strings.Cut(s.Spec.Image, "@")
+		var tag string
+		if colon := strings.LastIndexByte(name, ':'); colon > strings.LastIndexByte(name, '/') {
+			name, tag = name[:colon], name[colon+1:]
+		}
+		if digest == "" && (tag == "" || tag == "latest") {
+			r.At("image").About("tag").Problem("%s can change under a running job", flink.Quote(s.Spec.Image)).Fix("use a fixed tag or a digest")
+		}
+		if name = strings.TrimPrefix(name, "docker.io/"); name != "flink" && name != "library/flink" && name != "apache/flink" {
+			return
+		}
+		if version, ok := release.Parse(tag); ok && s.Version.Known() && version != s.Version {
+			r.At("image").About("version").Problem("the image is Flink %s, but flinkVersion says %s", version, s.Version).Fix("make the two agree")
+		}
+		for _, dir := range s.StateDirs() {
+			scheme := flink.ParseLocation(dir.Text).Scheme
+			if plugin := filesystemPlugins[scheme]; plugin != "" && !(mayLoad(s.Workload, flink.JobManager, plugin) && mayLoad(s.Workload, flink.TaskManager, plugin)) {
+				r.At("image").About("plugin").Problem("the stock image cannot reach %s:// until its plugin is enabled", scheme).
+					Fix("set the variable %s to %s-<full version>.jar on %s in the common podTemplate", pluginsVariable, plugin, flink.MainContainer)
+				return
+			}
+		}
+	},
+}
+
+// mayLoad is false only when nothing in sight could bring in the plugin.
+func mayLoad(w *flink.Workload, role *flink.Role, plugin string) bool {
+	store, _, _ := strings.Cut(plugin, "-fs-") // either S3 plugin serves s3://
+	pod, key := w.Pod(role), "containerized.taskmanager.env."+pluginsVariable
+	if role == flink.JobManager {
+		key = "containerized.master.env." + pluginsVariable
+	}
+	main := pod.Main()
+	return pod.Incomplete || main.EnvFrom != nil || !w.Config.Literal(key).IsUnset() ||
+		slices.ContainsFunc(main.Env, func(v flink.EnvVar) bool {
+			return v.Name == pluginsVariable && (!v.Value.Set || strings.Contains(v.Value.Text, store) || flink.HasPlaceholder(v.Value.Text))
+		}) ||
+		slices.ContainsFunc(main.VolumeMounts, func(m flink.Mount) bool {
+			return strings.HasPrefix(m.MountPath, "/opt/flink/plugins") || strings.HasPrefix(m.MountPath, "/opt/flink/lib")
+		})
+}

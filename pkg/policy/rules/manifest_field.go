@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var manifestField = policy.Rule{
+	ID:      "manifest-field",
+	Class:   policy.Invalid,
+	Summary: "a field that the API server would refuse or drop",
+	Why: "The API server refuses a value of the wrong type, and refuses or silently drops a field that the CRD lacks: " +
+		"a misspelled `upgradeMode` leaves the job stateless. Only files are checked, down to but not into pod templates. " +
+		"A field that is no slip of a real one warns, as a newer operator or a vendor's may have it.",
+	Example: "`upgrademode: last-state`",
+	Fix:     "Spell the field as the message says, or move or remove it.",
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		for _, fault := range s.Resource.SchemaFaults() {
+			switch {
+			case fault.Quotable:
+				r.AtField(fault.Field).Problem("must be a string").Fix("put quotes around the value")
+			case fault.Want != "":
+				r.AtField(fault.Field).Problem("must be %s", fault.Want).Fix("correct the value")
+			case fault.NearMiss != "":
+				r.AtField(fault.Field).Problem("%s has no such field", s.Resource.Kind).Fix("spell it %s", fault.NearMiss)
+			case fault.BelongsIn != "":
+				r.AtField(fault.Field).Problem("this field does not belong here").Fix("move it to %s", fault.BelongsIn)
+			case !s.OnEMR() && !s.OnIBM():
+				r.AtField(fault.Field).Problem("%s has no such field up to operator 1.15", s.Resource.Kind).Fix("remove it").
+					If(max(s.Operator.AtLeast(1, 16).Not(), flink.Maybe))
+			}
+		}
+	},
+}

@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var parallelismRange = policy.Rule{
+	ID:      "parallelism-range",
+	Class:   policy.Invalid,
+	Summary: "not 0 < parallelism <= max parallelism <= 32768",
+	Why: "Flink refuses such a job when it is submitted. The parallelism comes from `job.parallelism`, from TaskManager replicas " +
+		"times slots, or from vertex overrides. Batch and reactive jobs may exceed their max parallelism.",
+	Example: "`parallelism: 200` with `pipeline.max-parallelism: \"128\"`",
+	Fix:     "Lower the parallelism. Raise the max parallelism only while the job has no state.",
+	On:      flink.Runnable,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		limit, pinned := s.Pin()
+		if v := s.Config.Get(flink.MaxParallelism); v.IsSet() && !pinned && (v.Origin != flink.FromSessionCluster) {
+			if n, isNumber := s.Config.Int(flink.MaxParallelism); isNumber {
+				r.AtValue(v).OfValue(v.Text).Problem("%d is not from 1 to %d", n, flink.HighestMaxParallelism).
+					Fix("use a figure in that range, or remove the key")
+			}
+		}
+		if !s.Is(flink.Jobs) {
+			return
+		}
+		if n, isNumber := s.Spec.Job.Parallelism.Int(); !s.Spec.TaskManager.Replicas.Set && (!s.Spec.Job.Parallelism.Set || (isNumber && n < 1)) {
+			r.At("job.parallelism").About("too low").Problem("is missing or below 1, and parallelism.default does not stand in for it").
+				Fix("set it to 1 or more")
+			return
+		}
+		if !pinned || s.Batch() || s.Reactive() {
+			limit, pinned = flink.HighestMaxParallelism, false
+		}
+		p := s.WidestParallelism()
+		if p.N <= limit || (s.Reactive() && !pinned) {
+			return
+		}
+		report := r.AtField(s.ParallelismField(p)).About("too high").Measure(float64(p.N) / float64(limit))
+		if !pinned {
+			report.Problem("%s is above Flink's limit of %d", describeParallelism(s.Workload, p), limit).Fix("%s", lowerParallelism(s.Workload, p, limit))
+			return
+		}
+		report.Problem("%s is above the max parallelism of %d", describeParallelism(s.Workload, p), limit)
+		if p.N <= flink.HighestMaxParallelism && (s.Change.Old == nil || s.Change.Restores() == flink.No) {
+			report.Fix("%s, or raise %s to %d", lowerParallelism(s.Workload, p, limit), flink.MaxParallelism, flink.DefaultMaxParallelism(p.N))
+		} else {
+			report.Fix("%s", lowerParallelism(s.Workload, p, limit))
+		}
+	},
+}
+
+func describeParallelism(w *flink.Workload, p flink.Parallelism) string {
+	if slots, _ := w.Slots(); p.Source == flink.ByReplicas {
+		return fmt.Sprintf("parallelism %d (%d replicas of %d slots)", p.N, p.N/slots, slots)
+	}
+	return fmt.Sprintf("parallelism %d", p.N)
+}
+
+func lowerParallelism(w *flink.Workload, p flink.Parallelism, limit int64) string {
+	if slots, _ := w.Slots(); p.Source == flink.ByReplicas && slots <= limit {
+		return fmt.Sprintf("use at most %d replicas", limit/slots)
+	}
+	return fmt.Sprintf("lower the parallelism to %d or less", limit)
+}

@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/flink/value"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var policyLimits = policy.Rule{
+	ID:      "policy-limits",
+	Class:   policy.Unsafe,
+	Summary: "outside the limits that the policy sets",
+	Why: "The policy can bound the checkpoint interval, the TaskManager pods, total CPU and memory, and where state is stored. " +
+		"A job that is already outside a limit may change, as long as it does not go further out.",
+	Example: "`parallelism: 400` on 2 slots under `maxTaskManagers: 100`.",
+	Fix:     "Stay within the limit, or ask the platform team for an exemption.",
+	On:      flink.Runnable,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		checkIntervalLimits(s, r)
+		checkSizeLimits(s, r)
+		checkStorageLimits(s, r)
+	},
+}
+
+func checkIntervalLimits(s *policy.Subject, r *policy.Reporter) {
+	shortest, longest := s.Settings.Limits.MinCheckpointInterval, s.Settings.Limits.MaxCheckpointInterval
+	if shortest+longest == 0 || s.Batch() {
+		return
+	}
+	switch interval, set := s.CheckpointInterval(); {
+	case set && interval < shortest:
+		r.AtValue(s.Config.Get(flink.CheckpointInterval)).About("too often").Measure(-float64(interval)).
+			Problem("%s is below the policy's minimum", value.FormatDuration(interval)).Fix("raise it to at least %s", value.FormatDuration(shortest))
+	case set && longest > 0 && interval > longest:
+		r.AtValue(s.Config.Get(flink.CheckpointInterval)).About("too seldom").Measure(float64(interval)).
+			Problem("%s is above the policy's maximum", value.FormatDuration(interval)).Fix("set it to at most %s", value.FormatDuration(longest))
+	}
+}
+
+func checkSizeLimits(s *policy.Subject, r *policy.Reporter) {
+	limits := &s.Settings.Limits
+	if limits.MaxTaskManagers > 0 {
+		if pods, _ := s.TaskManagers(); pods > limits.MaxTaskManagers {
+			slots, _ := s.Slots()
+			field, fix := s.ParallelismField(s.WidestParallelism()), fmt.Sprintf("lower the parallelism to %d or less, or add slots", limits.MaxTaskManagers*slots)
+			if s.Spec.TaskManager.Replicas.Set {
+				field, fix = s.Field("taskManager.replicas"), fmt.Sprintf("use at most %d replicas", limits.MaxTaskManagers)
+			}
+			r.AtField(field).About("pods").Measure(float64(pods)).
+				Problem("%d TaskManager pods are above the policy's limit of %d", pods, limits.MaxTaskManagers).Fix("%s", fix)
+		}
+	}
+	field := "taskManager"
+	if s.Is(flink.SessionJob) {
+		field = "job.parallelism"
+	}
+	if limits.MaxCPU > 0 {
+		if cores, known := s.TotalCPU(); known && cores > limits.MaxCPU*(1+1e-9) { // ten times 0.1 is 1
+			r.At(field).About("cpu").Measure(cores).Problem("all pods together request %.6g CPUs, above the policy's limit of %g", cores, limits.MaxCPU).
+				Fix("use fewer or smaller TaskManagers")
+		}
+	}
+	if limits.MaxMemory > 0 {
+		if bytes, known := s.TotalMemory(); known && bytes > float64(limits.MaxMemory) {
+			r.At(field).About("memory").Measure(bytes).
+				Problem("all pods together request %s of memory, above the policy's limit of %s",
+					value.RoughMemory(int64(min(bytes, 1<<62))), value.RoughMemory(limits.MaxMemory)).
+				Fix("use fewer or smaller TaskManagers")
+		}
+	}
+}
+
+func checkStorageLimits(s *policy.Subject, r *policy.Reporter) {
+	namespace := s.Resource.Metadata.Namespace
+	if len(s.Settings.Limits.StoragePrefixes) == 0 || s.Resource.Unresolved(namespace) {
+		return
+	}
+	prefixes := make([]string, len(s.Settings.Limits.StoragePrefixes))
+	for i, prefix := range s.Settings.Limits.StoragePrefixes {
+		prefixes[i] = strings.ReplaceAll(prefix, "{namespace}", namespace)
+	}
+	for _, dir := range s.StateDirs() {
+		path := strings.TrimSpace(dir.Text) + "/"
+		allowed := !strings.Contains(path, "/../") && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+		if !allowed && dir.Origin != flink.FromSessionCluster {
+			r.AtValue(dir).OfValue(dir.Text).Problem("%s is outside the storage that the policy allows", dir).
+				Fix("use a directory under %s", flink.Plain(strings.Join(prefixes, " or ")))
+		}
+	}
+}

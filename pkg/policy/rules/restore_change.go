@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var haChange = policy.Rule{
+	ID:      "ha-change",
+	Class:   policy.StateLoss,
+	Summary: "high availability is removed or replaced while it holds the job's state",
+	Why: "A `last-state` upgrade deletes the cluster and finds the latest checkpoint through HA, as does a session job when its cluster restarts. " +
+		"Another kind of HA, or none, finds nothing. A suspended job resumes the way it was stopped, whatever its mode says now.",
+	Example:   "Changing `high-availability.type` from `zookeeper` to `kubernetes` under `last-state`.",
+	Fix:       "Make the change with `upgradeMode: savepoint`, while the job runs.",
+	On:        flink.Jobs,
+	When:      policy.OnUpdate,
+	Inherited: true,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		old, next := s.Change.Old.HA(), s.HA()
+		if old.On() != flink.Yes || next.On() == flink.Maybe {
+			return
+		}
+		changed := next.Type
+		if old.Kind == next.Kind && (old.Kind != flink.HACustom || old.Type.Text == next.Type.Text) {
+			if old.Kind != flink.HAZooKeeper || sameZooKeeperRoot(s.Change) {
+				return
+			}
+			changed = s.Config.Get(flink.ZooKeeperRoot)
+		}
+		if s.Change.Start() == flink.StartFromHAMetadata {
+			r.AtValue(changed).If(s.Change.Restores()).
+				Problem("the way to the job's state is in its %s HA metadata, which it cannot find after this change", old.Kind).
+				Fix("%s", viaSavepoint(s))
+		}
+	},
+}
+
+func sameZooKeeperRoot(c flink.Change) bool {
+	old, oldKnown := c.Old.Host().Config.Get(flink.ZooKeeperRoot).Effective()
+	next, nextKnown := c.New.Host().Config.Get(flink.ZooKeeperRoot).Effective()
+	return !oldKnown || !nextKnown || strings.Trim(old, "/") == strings.Trim(next, "/")
+}
+
+var stateBackendSwitch = policy.Rule{
+	ID:      "state-backend-switch",
+	Class:   policy.StateLoss,
+	Summary: "another state backend, without a canonical savepoint",
+	Why: "Checkpoints and native savepoints are in their backend's own format. `hashmap`, `filesystem` and `jobmanager` are one kind, " +
+		"and so is no backend at all.",
+	Example:       "Changing `state.backend.type` from `hashmap` to `rocksdb` under `last-state`.",
+	Fix:           "Make the change with `upgradeMode: savepoint` and the canonical format, while the job runs.",
+	On:            flink.Jobs,
+	When:          policy.OnUpdate,
+	StreamingOnly: true,
+	Inherited:     true,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		old, next := s.Change.Old.Backend(), s.Backend()
+		if old == next || !old.Known() || !next.Known() {
+			return
+		}
+		start, fix := s.Change.Start().String(), viaSavepoint(s)
+		if s.Change.Start() == flink.StartFromSavepoint {
+			start = "a native savepoint"
+			if _, stopped := s.Change.Old.Stopped(); !stopped {
+				fix = "set " + string(flink.SavepointFormat) + ": CANONICAL"
+			}
+		}
+		r.AtValue(s.Config.Get(flink.StateBackend)).If(min(s.Change.Restores(), s.Change.Canonical().Not())).
+			Problem("the job would start from %s, which %s wrote and %s cannot read", start, old, next).Fix("%s", fix)
+	},
+}
+
+// viaSavepoint says how to make a change that only a savepoint survives.
+func viaSavepoint(s *policy.Subject) string {
+	_, stopped := s.Change.Old.Stopped()
+	switch {
+	case s.Inherited:
+		return "suspend that job with upgradeMode: savepoint and apply that first"
+	case stopped:
+		return "resume the job as it is, then make this change with upgradeMode: savepoint"
+	case s.UpgradeMode() == flink.ModeSavepoint:
+		return "get the job running as it is, so that it can take a savepoint, then make this change"
+	}
+	return "make this change with upgradeMode: savepoint"
+}
+
+var flinkDowngrade = policy.Rule{
+	ID:        "flink-downgrade",
+	Class:     policy.StateLoss,
+	Summary:   "a stateful job moves to an older Flink",
+	Why:       "Flink reads the state of older versions, not of newer ones. It promises nothing from 1.x to 2.x either, so that step warns.",
+	Example:   "Changing `flinkVersion` from `v1_20` to `v1_19`.",
+	Fix:       "Stay on the version, or redeploy from a savepoint that the older version took.",
+	On:        flink.Jobs,
+	When:      policy.OnUpdate,
+	Inherited: true,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		switch old, next := s.Change.Old.Version, s.Version; {
+		case !old.Known() || !next.Known():
+		case next.Compare(old) < 0:
+			r.At("flinkVersion").If(s.Change.Restores()).Problem("Flink %s may not read state that %s wrote", next, old).
+				Fix("stay on %s, or redeploy from a savepoint that %s took, with initialSavepointPath and a new savepointRedeployNonce", old, next)
+		case next.Major > old.Major:
+			r.At("flinkVersion").If(min(s.Change.Restores(), flink.Maybe)).Problem("Flink %s does not promise to read state that %s wrote", next, old).
+				Fix("test the restore on a copy of the job first")
+		}
+	},
+}

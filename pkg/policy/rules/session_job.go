@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+var sessionCluster = policy.Rule{
+	ID:      "session-cluster",
+	Class:   policy.Invalid,
+	Summary: "a session job that names no session cluster",
+	Why: "`deploymentName` must name a FlinkDeployment without a job, in the same namespace. One that is not there yet only warns, " +
+		"as it may be applied next; until then, nothing that the job inherits from it can be judged.",
+	Example: "A `deploymentName` that names an application.",
+	Fix:     "Name a session cluster, and apply that first.",
+	On:      flink.SessionJob,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		switch name := s.Spec.DeploymentName; {
+		case s.Resource.Unresolved(name):
+		case !isClusterName(name, longestClusterName):
+			r.At("deploymentName").OfValue(name).Problem("is missing or cannot be the name of a cluster").Fix("set it to the name of a session cluster")
+		case s.Cluster == nil:
+			r.At("deploymentName").Problem("session cluster %s %s, so what the job inherits from it was not checked", flink.Quote(name), absence(s.ClusterPresence)).
+				Fix("apply the cluster first, or check the two together").Unsure()
+		case s.Cluster.Spec.Job != nil:
+			r.At("deploymentName").OfValue(name).Problem("%s is an application, which runs no other jobs", flink.Quote(name)).
+				Fix("name a FlinkDeployment without spec.job")
+		}
+	},
+}
+
+func absence(p flink.Presence) string {
+	if p == flink.Unknown {
+		return "could not be seen"
+	}
+	return "was not found"
+}
+
+var sessionCapacity = policy.Rule{
+	ID:      "session-capacity",
+	Class:   policy.Readiness,
+	Summary: "a standalone session cluster with fewer slots than its jobs need",
+	Why:     "A standalone cluster starts no TaskManagers on demand, so a job that finds no slots waits and then fails.",
+	Example: "Jobs of parallelism 4 and 6 on 2 TaskManagers of 4 slots.",
+	Fix:     "Raise the cluster's `taskManager.replicas`.",
+	On:      flink.SessionCluster | flink.SessionJob,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		host := s.Host()
+		if host == nil || !host.Spec.Standalone() {
+			return
+		}
+		taskManagers, counted := host.TaskManagers()
+		slots, known := host.Slots()
+		needed := slotsOf(s.Spec.Job)
+		if !counted || !known || (s.Is(flink.SessionJob) && needed == 0) {
+			return
+		}
+		for _, job := range s.Surroundings.SessionJobs(host.Resource.Ref()) {
+			if job.Ref() != s.Resource.Ref() && !job.Terminating() {
+				needed += slotsOf(job.Spec.Job)
+			}
+		}
+		enough := (needed + slots - 1) / slots
+		if enough <= taskManagers {
+			return
+		}
+		field, where := "taskManager.replicas", ""
+		if s.Is(flink.SessionJob) {
+			field, where = "job.parallelism", " on session cluster "+flink.Quote(s.Spec.DeploymentName)+" and apply that first"
+		}
+		// A job that is resumed asks for no more than it had, so only a new or wider one is sure to be at fault.
+		r.At(field).Measure(float64(needed-taskManagers*slots)).If(max(flink.TruthOf(!resumes(s.Change)), flink.Maybe)).
+			Problem("the cluster's jobs need %d slots, and it has %d", needed, taskManagers*slots).
+			Fix("raise taskManager.replicas to %d%s", enough, where)
+	},
+}
+
+func slotsOf(job *flink.Job) int64 {
+	if job == nil || job.Suspended() {
+		return 0
+	}
+	parallelism, _ := job.Parallelism.Int()
+	return min(max(parallelism, 0), flink.HighestMaxParallelism)
+}
+
+func resumes(c flink.Change) bool { return c.Old != nil && c.Old.Spec.Job.Suspended() }
+
+var sessionClusterRestart = policy.Rule{
+	ID:      "session-cluster-restart",
+	Class:   policy.StateLoss,
+	Summary: "restarting a session cluster without HA loses its stateful jobs",
+	Why:     "The operator recreates the cluster without taking savepoints. Without HA the new JobManager knows no jobs, and the stateful ones are stuck.",
+	Example: "A new image for a session cluster without HA that runs a `savepoint` job.",
+	Fix:     "Suspend the jobs, change the cluster, then resume them.",
+	On:      flink.SessionCluster,
+	When:    policy.OnUpdate,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		if s.Change.Old.HA().On() != flink.No {
+			return
+		}
+		var running []string
+		for _, job := range s.StatefulJobs() {
+			if _, stopped := job.Stopped(); !stopped && job.History().EverStable == flink.Yes {
+				running = append(running, flink.Quote(job.Resource.Metadata.Name))
+			}
+		}
+		if len(running) > 0 && s.Change.Effect() == flink.Restart {
+			r.AtField(flink.Field{Path: "spec"}).
+				Problem("this change restarts a session cluster without high availability, which loses its stateful jobs %s", listed(running)).
+				Fix("set job.state: suspended on them and apply that first, change the cluster, then resume them")
+		}
+	},
+}
+
+// listed names the first few of many.
+func listed(names []string) string {
+	const shown = 5
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
