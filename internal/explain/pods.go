@@ -111,7 +111,7 @@ func (p *page) memory(role *flink.Role) {
 	if !m.Sound() {
 		p.heading(title)
 		if m.Known {
-			p.line("  Flink will not start: ", terminal.Line(m.Err.Error()))
+			p.line("  Flink will not start: ", terminal.Line(m.Fault.Error()))
 		} else {
 			p.line("  It ", unknown, ".")
 		}
