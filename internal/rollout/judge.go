@@ -55,12 +55,10 @@ func sameDenials(a, b policy.Verdict) bool {
 
 func (r *Rollout) judge(engine *policy.Engine, s *Step) report.Result {
 	verdict := engine.Evaluate(r.request(s.Object, s.Old))
-	if len(s.Plan.Findings) > 0 { // warnings, so they go after the denials
-		at := slices.IndexFunc(verdict.Findings, func(f policy.Finding) bool { return f.Action != policy.Deny })
-		if at < 0 {
-			at = len(verdict.Findings)
-		}
-		verdict.Findings = slices.Insert(verdict.Findings, at, s.Plan.Findings...)
+	if s.Old == nil {
+		sent := r.request(s.Resource, nil)
+		sent.Operation = policy.Submit
+		verdict.Join(engine.Evaluate(sent))
 	}
 	return report.Result{Ref: s.Resource.Ref(), Document: s.Document, Fills: s.Plan.Fills, Verdict: verdict}
 }

@@ -65,7 +65,12 @@ func (j *judge) mutate(ctx context.Context, req *request) outcome {
 	}
 	q, _ := j.question(ctx, req)
 	plan := defaults.For(q, j.engine.Policy())
-	return outcome{fills: plan.Fills, patch: plan.Patch(), notices: plan.Warnings()}
+	out := outcome{fills: plan.Fills, patch: plan.Patch(), notices: plan.Warnings()}
+	if q.Operation == policy.Create {
+		q.Operation = policy.Submit
+		out.Verdict = j.engine.Evaluate(q)
+	}
+	return out
 }
 
 func (j *judge) validate(ctx context.Context, req *request) outcome {

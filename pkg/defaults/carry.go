@@ -21,6 +21,9 @@ func (p *planner) update(old *flink.Workload) {
 	}
 	if old.HA().On() == flink.No && !slices.Contains(p.listed, HAStorageDir) && old.Resource.Canary() == p.w.Resource.Canary() {
 		p.fill(HAStorageDir, p.haStorageDir())
+		if flat, _ := spellings(p.w, HAStorageDir); flat != nil && slices.Contains(listedIn(p.w.Resource), HAStorageDir) {
+			p.listed = append(p.listed, HAStorageDir) // filled when this same update came by before
+		}
 	}
 	p.recordKeyGroups(old)
 }

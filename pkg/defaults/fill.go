@@ -22,9 +22,6 @@ type planner struct {
 func (p *planner) create() {
 	// An object from a backup brings its list along.
 	p.listed = listedIn(p.w.Resource)
-	if len(p.listed) > 0 && p.w.Stateful() {
-		p.plan.Findings = append(p.plan.Findings, restoredJob(p.w))
-	}
 	p.fill(HAStorageDir, p.haStorageDir())
 	p.fill(MaxParallelism, p.maxParallelism())
 	p.fill(ServiceAccount, p.serviceAccount())
@@ -106,18 +103,4 @@ func (p *planner) serviceAccount() string {
 		return configured.Text
 	}
 	return p.settings.Defaults.ServiceAccount
-}
-
-// restoredJob warns of a job that is created again, as from a backup: its status, and so its way back to its state, is gone.
-func restoredJob(w *flink.Workload) policy.Finding {
-	f := policy.Finding{
-		Rule: "restored-job", Action: policy.Warn, Field: w.Field("job.initialSavepointPath"),
-		Message: "this stateful job has run before, but is created anew and starts from empty state, unless its HA metadata has survived",
-		Fix:     "Set initialSavepointPath to its latest savepoint or checkpoint",
-	}
-	if w.Spec.Job.HasInitialSavepoint() {
-		f.Message = "this stateful job has run before, but is created anew and starts from " + flink.Quote(w.Spec.Job.InitialSavepointPath)
-		f.Fix = "Check that this is its latest savepoint or checkpoint"
-	}
-	return f
 }

@@ -35,8 +35,6 @@ type Plan struct {
 	Fills []Fill
 	// Withdrawn are configuration keys that we filled and now take back.
 	Withdrawn []Withdrawal
-	// Findings are what only the object as it was sent can show.
-	Findings []policy.Finding
 
 	object *flink.Resource
 	// What the defaulted and state-max-parallelism annotations must hold.
@@ -113,9 +111,6 @@ func withoutFlatKey(c flink.Configuration, key string) flink.Configuration {
 // Warnings announce what the user did not write. A carried value was announced when it was filled.
 func (p Plan) Warnings() []string {
 	var warnings []string
-	for _, f := range p.Findings {
-		warnings = append(warnings, f.String())
-	}
 	for _, fill := range p.Fills {
 		if !fill.Carried {
 			warnings = append(warnings, fill.Field.String()+": filled with "+flink.Quote(fill.Value)+", "+reasons[fill.Key])

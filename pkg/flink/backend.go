@@ -39,3 +39,19 @@ func (w *Workload) Backend() Backend {
 
 // Known reports whether b is one of Flink's own backends.
 func (b Backend) Known() bool { return b != BackendInvalid && b != BackendUnknown }
+
+// Reads reports whether b restores what another backend wrote, as a canonical
+// savepoint or in the writer's own format.
+func (b Backend) Reads(writer Backend, canonical Truth) Truth {
+	switch {
+	case b == writer:
+		return Yes
+	case b != BackendForSt && writer != BackendForSt:
+		return canonical
+	case b == BackendHeap || writer == BackendHeap: // ForSt neither writes nor reads the canonical format
+		return No
+	case b == BackendForSt:
+		return min(canonical.Not(), Maybe)
+	}
+	return Maybe // RocksDB and ForSt share their own format, at least for synchronous state
+}

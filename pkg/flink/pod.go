@@ -70,7 +70,7 @@ type Mount struct {
 type Volume struct {
 	Name string `json:"name"`
 	// Sources has one key, such as emptyDir.
-	Sources map[string]raw `json:",inline"`
+	Sources map[string]raw `json:",embed"`
 }
 
 // Main is the container that runs Flink, or an empty one.

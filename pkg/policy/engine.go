@@ -50,14 +50,14 @@ func (e *Engine) Evaluate(req Request) Verdict {
 			run.verdict.Findings[i].Action = run.verdict.Findings[i].Action.atMost(Warn)
 		}
 	}
-	slices.SortStableFunc(run.verdict.Findings, func(a, b Finding) int { return b.Action.severity() - a.Action.severity() })
+	run.verdict.sort()
 	return run.verdict
 }
 
 // subjectOf gives nil for a request that is never judged.
 func (e *Engine) subjectOf(req Request) *Subject {
 	judged := cmp.Or(req.Object, req.Old)
-	if req.Canary() || (req.Operation != Create && cmp.Or(req.Old, req.Object).Terminating()) {
+	if req.Canary() || (req.Operation != Create && req.Operation != Submit && cmp.Or(req.Old, req.Object).Terminating()) {
 		return nil
 	}
 	w := flink.Resolve(judged, req.Surroundings)
@@ -84,12 +84,17 @@ type evaluation struct {
 }
 
 func (e *evaluation) apply(rule *Rule) {
+	if !rule.runsFor(e.subject) {
+		return
+	}
 	action, chosen := e.subject.Settings.Rules[rule.ID]
 	if !chosen {
 		action = rule.Action(e.subject.Settings.Profile)
 	}
-	if !e.wanted(action) || (rule.When == OnDelete) != (e.request.Operation == Delete) ||
-		(rule.When == OnUpdate && e.subject.Change.Old == nil) {
+	if rule.When == OnSubmit {
+		action = action.atMost(Warn)
+	}
+	if !e.wanted(action) {
 		return
 	}
 	findings := e.check(rule, action, e.subject)

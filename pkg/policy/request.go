@@ -27,6 +27,8 @@ const (
 	Delete
 	// Audit judges a stored object as it stands: nothing is filled and nothing forgiven.
 	Audit
+	// Submit is a Create as it was sent, before its defaults. Only OnSubmit rules judge it.
+	Submit
 )
 
 // Request is one thing to judge.

@@ -86,6 +86,8 @@ const (
 	// OnUpdate rules judge a change, so Subject.Change has an old workload.
 	OnUpdate
 	OnDelete
+	// OnSubmit rules see a new object before it is given its defaults. They can only warn.
+	OnSubmit
 )
 
 // Rule is one check together with its manual entry.
@@ -118,6 +120,18 @@ func (r *Rule) Action(profile Profile) Action {
 		return cmp.Or(r.Actions.Strict, class.Strict)
 	default:
 		return cmp.Or(r.Actions.Standard, class.Standard)
+	}
+}
+
+// runsFor reports whether the request is the rule's occasion.
+func (r *Rule) runsFor(s *Subject) bool {
+	switch s.Operation {
+	case Delete:
+		return r.When == OnDelete
+	case Submit:
+		return r.When == OnSubmit
+	default:
+		return r.When == AnySpec || (r.When == OnUpdate && s.Change.Old != nil)
 	}
 }
 

@@ -55,4 +55,17 @@ type Verdict struct {
 // Allowed reports whether nothing is denied.
 func (v Verdict) Allowed() bool { return !slices.ContainsFunc(v.Findings, denied) }
 
+// Join adds another verdict on the same resource.
+func (v *Verdict) Join(other Verdict) {
+	v.Findings = append(v.Findings, other.Findings...)
+	v.Acknowledged = append(v.Acknowledged, other.Acknowledged...)
+	v.Exempted = append(v.Exempted, other.Exempted...)
+	v.Failures = append(v.Failures, other.Failures...)
+	v.sort()
+}
+
+func (v *Verdict) sort() {
+	slices.SortStableFunc(v.Findings, func(a, b Finding) int { return b.Action.severity() - a.Action.severity() })
+}
+
 func denied(f Finding) bool { return f.Action == Deny }

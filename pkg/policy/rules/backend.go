@@ -16,6 +16,10 @@ var stateBackend = policy.Rule{
 	On:      flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		v := s.Config.Get(flink.StateBackend)
+		if format := s.Config.Get(flink.SavepointFormat); s.Backend() == flink.BackendForSt && s.UpgradeMode() == flink.ModeSavepoint &&
+			!format.Is("native") && !format.IsUnknown() {
+			r.AtValue(format).Problem("forst cannot take the canonical savepoint that each upgrade asks for").Fix("set it to NATIVE").Unsure()
+		}
 		if s.Backend() != flink.BackendInvalid || v.Origin == flink.FromSessionCluster {
 			return
 		}

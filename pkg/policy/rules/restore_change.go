@@ -49,7 +49,7 @@ var stateBackendSwitch = policy.Rule{
 	Class:   policy.StateLoss,
 	Summary: "another state backend, without a canonical savepoint",
 	Why: "Checkpoints and native savepoints are in their backend's own format. `hashmap`, `filesystem` and `jobmanager` are one kind, " +
-		"and so is no backend at all.",
+		"and so is no backend at all. `forst` has no canonical format, and shares its own only with `rocksdb`.",
 	Example:       "Changing `state.backend.type` from `hashmap` to `rocksdb` under `last-state`.",
 	Fix:           "Make the change with `upgradeMode: savepoint` and the canonical format, while the job runs.",
 	On:            flink.Jobs,
@@ -61,16 +61,31 @@ var stateBackendSwitch = policy.Rule{
 		if old == next || !old.Known() || !next.Known() {
 			return
 		}
-		start, fix := s.Change.Start().String(), viaSavepoint(s)
+		canonical := s.Change.Canonical()
+		reads := next.Reads(old, canonical)
+		report := r.AtValue(s.Config.Get(flink.StateBackend)).If(min(s.Change.Restores(), reads.Not()))
+		start, certainty := s.Change.Start().String(), "cannot"
 		if s.Change.Start() == flink.StartFromSavepoint {
-			start = "a native savepoint"
-			if _, stopped := s.Change.Old.Stopped(); !stopped {
-				fix = "set " + string(flink.SavepointFormat) + ": CANONICAL"
-			}
+			start = map[flink.Truth]string{flink.No: "a native savepoint", flink.Maybe: "a savepoint", flink.Yes: "a canonical savepoint"}[canonical]
 		}
-		r.AtValue(s.Config.Get(flink.StateBackend)).If(min(s.Change.Restores(), s.Change.Canonical().Not())).
-			Problem("the job would start from %s, which %s wrote and %s cannot read", start, old, next).Fix("%s", fix)
+		if reads == flink.Maybe {
+			certainty = "may not"
+		}
+		report.Problem("the job would start from %s, which %s wrote and %s %s read", start, old, next, certainty).Fix("%s", howToSwitch(s, old, next))
 	},
+}
+
+func howToSwitch(s *policy.Subject, old, next flink.Backend) string {
+	_, stopped := s.Change.Old.Stopped()
+	switch {
+	case next.Reads(old, flink.No) != flink.No:
+		return "test the restore first, from a checkpoint or with " + string(flink.SavepointFormat) + ": NATIVE"
+	case next.Reads(old, flink.Yes) == flink.No:
+		return "stay on " + string(old) + ", or go by way of rocksdb: a canonical savepoint to or from hashmap, a native one to or from forst"
+	case s.Change.Start() == flink.StartFromSavepoint && !stopped:
+		return "set " + string(flink.SavepointFormat) + ": CANONICAL"
+	}
+	return viaSavepoint(s)
 }
 
 // viaSavepoint says how to make a change that only a savepoint survives.

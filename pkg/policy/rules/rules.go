@@ -58,6 +58,7 @@ func All() []policy.Rule {
 		statefulDelete,
 		savepointRedeploy,
 		nonRestoredState,
+		restoredJob,
 
 		// readiness
 		maxParallelismUnset,
