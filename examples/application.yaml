@@ -1,0 +1,31 @@
+# A production application: RocksDB state, Kubernetes HA, last-state upgrades.
+# flink-guard fills in its max parallelism and HA storage dir.
+apiVersion: flink.apache.org/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: orders
+spec:
+  image: registry.example.com/shop/orders:1.4.2
+  flinkVersion: v1_20
+  serviceAccount: flink
+  flinkConfiguration:
+    taskmanager.numberOfTaskSlots: "2"
+    state.backend.type: rocksdb
+    execution.checkpointing.interval: 1min
+    execution.checkpointing.incremental: "true"
+    execution.checkpointing.dir: s3://flink-state/orders/checkpoints
+    execution.checkpointing.savepoint-dir: s3://flink-state/orders/savepoints
+    high-availability.type: kubernetes
+    pipeline.auto-generate-uids: "false"
+  jobManager:
+    resource:
+      memory: 2g
+      cpu: 1
+  taskManager:
+    resource:
+      memory: 4g
+      cpu: 2
+  job:
+    jarURI: local:///opt/flink/usrlib/orders.jar
+    parallelism: 8
+    upgradeMode: last-state
