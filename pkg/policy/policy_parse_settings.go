@@ -145,7 +145,7 @@ func (p *parser) failQuantity(at string, given Quantity, wanted string, suggest 
 func (p *parser) cpu(at string, given Quantity) float64 {
 	number, thousandths := strings.CutSuffix(string(given), "m")
 	cores, err := strconv.ParseFloat(number, 64)
-	if err != nil || cores < 0 || math.IsNaN(cores) {
+	if err != nil || cores < 0 || math.IsNaN(cores) || math.IsInf(cores, 0) {
 		p.fail(at, "%q is not a number of cores such as 64 or 500m", given)
 	}
 	if thousandths {

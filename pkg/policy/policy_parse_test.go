@@ -88,6 +88,11 @@ func TestPolicyMeansTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestAPolicyMayBeJSON(t *testing.T) {
+	p := parsePolicy(t, "{\n\t"+`"exemptions": [{"namespace": "a", "rules": ["image"], "reason": "\u00e9 \ud83d\ude80 a\/b"}]}`)
+	assert.Equal(t, "é 🚀 a/b", p.Exemptions()[0].Reason)
+}
+
 func TestAPolicyThatSaysNothingIsTheDefault(t *testing.T) {
 	want := policy.Default().For("any", nil)
 	for _, text := range []string{"", "# nothing yet\n", "{}", "null", "profile:\nrules:\nlimits:\noverrides:\n"} {
@@ -111,7 +116,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		"profile: strict\nprofile: minimal":           `line 2: "profile" is already given on line 1`,
 		"profile: {{ .Values.profile }}":              `a template that was not rendered`,
 		"profile: strict\n---\nmode: warn":            `holds one YAML document`,
-		"limits:\n\tmaxCPU: 1":                        `line 2`,
+		"limits:\n\tmaxCPU: 1":                        `spaces, not tabs`,
 		"limits: {maxTaskManagers: 2.5}":              `must be a whole number`,
 		"limits: {maxTaskManagers: -1}":               `must be a whole number`,
 		"limits: {maxTaskManagers: [1]}":              `must be a whole number`,

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -20,11 +21,21 @@ func onlyDocument(data []byte) (*yaml.Node, error) {
 	if len(data) > maxFileSize {
 		return nil, errors.New("the file is larger than the limit of 1 MiB")
 	}
+	// JSON is YAML, but for the pairs of escapes in which it may spell an emoji.
+	if text := jsontext.Value(data); bytes.Contains(bytes.ToLower(data), []byte(`\ud`)) && text.IsValid() {
+		text = text.Clone()
+		if err := text.Format(jsontext.Multiline(true)); err != nil {
+			return nil, err
+		}
+		data = text
+	}
 	var only *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return only, nil
+		} else if err != nil && bytes.Contains(data, []byte("\n\t")) {
+			return nil, fmt.Errorf("%w; YAML is indented with spaces, not tabs", err)
 		} else if err != nil {
 			return nil, err
 		}
