@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,14 +13,16 @@ import (
 
 // reportFlags say how verdicts are written, and which of them fail the command.
 type reportFlags struct {
-	format report.Format
-	failOn threshold
+	format  report.Format
+	failOn  threshold
+	noNotes bool
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
 	f.format, f.failOn = report.Text, threshold(policy.Deny)
 	cmd.Flags().VarP(&f.format, "output", "o", "one of "+strings.Join(report.Formats(), ", "))
 	cmd.Flags().Var(&f.failOn, "fail-on", "exit 1 on any finding this bad: deny or warn")
+	cmd.Flags().BoolVar(&f.noNotes, "no-notes", false, "show only denials and warnings")
 	completeWith(cmd, "output", report.Formats()...)
 	completeWith(cmd, "fail-on", string(policy.Deny), string(policy.Warn))
 }
@@ -31,6 +34,11 @@ func completeWith(cmd *cobra.Command, flag string, values ...string) {
 // finish writes the report, and gives the command's exit code.
 func (f *reportFlags) finish(cmd *cobra.Command, r report.Report) error {
 	r.FailOn = policy.Action(f.failOn)
+	if f.noNotes {
+		for i := range r.Results {
+			r.Results[i].Findings = slices.DeleteFunc(r.Results[i].Findings, func(f policy.Finding) bool { return f.Action == policy.Note })
+		}
+	}
 	if err := r.Write(cmd.OutOrStdout(), f.format); err != nil {
 		return err
 	}

@@ -90,6 +90,9 @@ func (p *page) whyIdle(v flink.Value) string {
 	if field, overridden := p.specFieldFor(v); overridden {
 		return "overridden by " + field.String()
 	}
+	if slices.ContainsFunc(flink.Roles[:], func(role *flink.Role) bool { return v.Key == role.ProcessSize && p.Memory(role).InSpec }) {
+		return "overridden by the cluster's spec"
+	}
 	winner := p.Config.Literal(v.Key)
 	if v.Option != nil {
 		winner = p.Config.Get(flink.Setting(v.Key))

@@ -122,8 +122,11 @@ func tallyOf(results []Result) tally {
 }
 
 func (t tally) String() string {
-	return fmt.Sprintf("%s: %d admitted, %d denied; %s, %s",
-		count(t.resources, "Flink resource"), t.resources-t.denied, t.denied, count(t.warnings, "warning"), count(t.notes, "note"))
+	text := fmt.Sprintf("%s: %d admitted, %d denied; %s", count(t.resources, "Flink resource"), t.resources-t.denied, t.denied, count(t.warnings, "warning"))
+	if t.notes > 0 {
+		text += ", " + count(t.notes, "note")
+	}
+	return text
 }
 
 func (r *Report) summary() string {

@@ -1,0 +1,10 @@
+- id: flink-guard
+  name: flink-guard
+  description: Judge Flink resources as the flink-guard webhook would.
+  entry: flink-guard check --no-notes
+  language: golang
+  types_or: [yaml, json]
+  # Helm templates are not YAML until they are rendered.
+  exclude: (^|/)templates/
+  # Files given together are each other's surroundings, so they must not be split between runs.
+  require_serial: true

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func checkChange(t *testing.T, old, next string) outcome {
+	return files{"old.yaml": old, "new.yaml": next}.run(t, "check new.yaml --old old.yaml -o json")
+}
+
+func atParallelism(text, n string) string { return edited(text, "parallelism: 10", "parallelism: "+n) }
+
+// exported is text as kubectl get prints it.
+func exported(text string) string { return edited(text, "metadata:\n", "metadata:\n  uid: 7c1e\n") }
+
+func TestOldMakesCheckJudgeTheChange(t *testing.T) {
+	pinned, stateless := edited(orders, haLine, haLine+pinLine), edited(orders, "last-state", "stateless")
+	corrected := edited(orders, "metadata:\n", "metadata:\n  annotations: {flink-guard.io/state-max-parallelism: \"512\"}\n")
+	for name, test := range map[string]struct {
+		old, next string
+		denied    []string
+	}{
+		"no change":                         {orders, orders, nil},
+		"a dropped upgrade mode":            {orders, edited(orders, "    upgradeMode: last-state\n", ""), []string{"stateless-downgrade"}},
+		"a changed pin":                     {pinned, edited(pinned, "720", "360"), []string{"max-parallelism-change"}},
+		"the default written out":           {orders, edited(pinned, "720", "128"), nil},
+		"an old problem":                    {ordersWithoutHA, edited(ordersWithoutHA, "1.4.0", "1.4.1"), nil},
+		"scaling within the assumed pin":    {orders, atParallelism(orders, "100"), nil},
+		"scaling past pin and state alike":  {orders, atParallelism(orders, "200"), []string{"parallelism-beyond-state"}},
+		"scaling a stateless job":           {stateless, atParallelism(stateless, "200"), nil},
+		"scaling within a corrected record": {orders, atParallelism(corrected, "200"), nil},
+		"the same name in another namespace": {
+			edited(orders, "namespace: shop", "namespace: other"), stateless, nil,
+		},
+	} {
+		assert.Equal(t, test.denied, checkChange(t, test.old, test.next).rules(t, "deny"), name)
+	}
+}
+
+func TestAnOldFileCarriesTheDefaultsOfItsCreation(t *testing.T) {
+	got := checkChange(t, atParallelism(orders, "200"), edited(orders, "orders/checkpoints", "moved"))
+
+	assert.Equal(t, 0, got.code)
+	assert.Equal(t, map[string]string{
+		"pipeline.max-parallelism":     "512",
+		"high-availability.storageDir": "s3://state/orders/checkpoints/ha/shop",
+		"spec.serviceAccount":          "flink",
+	}, got.results(t)[0].fills())
+}
+
+func TestAnExportedObjectIsTakenAsItIs(t *testing.T) {
+	assert.Empty(t, checkChange(t, exported(orders), orders).results(t)[0].fills())
+}
+
+func TestADenialThatRestsOnAnAssumedPinIsAWarning(t *testing.T) {
+	corrected := edited(orders, "metadata:\n", "metadata:\n  annotations: {flink-guard.io/state-max-parallelism: \"512\"}\n")
+
+	got := checkChange(t, orders, atParallelism(corrected, "200"))
+
+	assert.Contains(t, got.rules(t, "warn"), "parallelism-range")
+	assert.Contains(t, got.stdout, "denied if the live job was given max parallelism 128")
+}
+
+func TestAStatefulJobThatIsGoneOrRenamedIsReported(t *testing.T) {
+	for next, want := range map[string]string{
+		"": "it is gone from the new files",
+		edited(orders, "name: orders", "name: orders-v2"): `renamed to FlinkDeployment "shop/orders-v2"`,
+	} {
+		results := checkChange(t, orders, next).results(t)
+
+		gone := results[len(results)-1]
+		require.True(t, gone.Removed)
+		assert.Equal(t, "stateful-delete", gone.Findings[0].Rule)
+		assert.Contains(t, gone.Findings[0].Message, want)
+	}
+}
+
+func TestNeitherAStatelessNorAnUnreadableJobIsReportedGone(t *testing.T) {
+	assert.Empty(t, checkChange(t, edited(orders, "last-state", "stateless"), "").results(t))
+	assert.Empty(t, checkChange(t, orders, orders+" broken").results(t))
+}
+
+func TestOverlaysOfOneNamePairInOrder(t *testing.T) {
+	large := edited(orders, haLine, haLine+pinLine)
+	small := edited(large, "720", "60")
+
+	got := files{"old/dev.yaml": small, "old/prod.yaml": large, "new/dev.yaml": edited(small, "1.4.0", "2"), "new/prod.yaml": large}.
+		run(t, "check new --old old")
+
+	assert.Equal(t, 0, got.code, got.stdout)
+}
+
+func TestAClusterRestartHarmsOnlyJobsThatAlreadyRun(t *testing.T) {
+	before := edited(session, haLine, "")
+	clusterAlone, _, _ := strings.Cut(before, "---\n")
+	after := edited(before, "flink:1.20.1", "flink:1.20.2")
+
+	assert.Equal(t, []string{"session-cluster-restart"}, checkChange(t, before, after).rules(t, "deny"))
+	assert.Empty(t, checkChange(t, clusterAlone, after).rules(t, "deny"))
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestExplainMatchesItsGoldenFiles(t *testing.T) {
+	input := files{"orders.yaml": orders, "session.yaml": session, "config.yaml": "execution.checkpointing.interval: 5min\nrest.flamegraph.enabled: true"}
+
+	assertGolden(t, "orders.explain", input.run(t, "explain orders.yaml").stdout)
+	assertGolden(t, "session.explain", input.run(t, "explain session.yaml --operator-config config.yaml").stdout)
+}
+
+func TestExplainSaysWhetherTheJobRestartsAndFromWhat(t *testing.T) {
+	image := edited(orders, "1.4.0", "1.4.1")
+	for next, want := range map[string]string{
+		orders:                                   `Effect +no restart\n`,
+		image:                                    `Effect +the job restarts\n +Starts from +the latest checkpoint in its HA metadata\n`,
+		edited(image, "last-state", "savepoint"): `Starts from +a savepoint taken as the job stops\n`,
+		edited(image, "last-state", "stateless"): `Starts from +empty state: the state that it has now is lost\n`,
+		edited(orders, "  job:\n", "  job:\n    state: suspended\n"): `Effect +the job is suspended\n +Resumes from +the latest checkpoint`,
+	} {
+		assert.Regexp(t, want, files{"old.yaml": orders, "new.yaml": next}.run(t, "explain new.yaml --old old.yaml").stdout)
+	}
+}
+
+func TestExplainSaysWhatItCannotTell(t *testing.T) {
+	_, jobAlone, _ := strings.Cut(session, "---\n")
+	const header = "apiVersion: flink.apache.org/v1beta1\nmetadata: {name: a}\n"
+	for text, want := range map[string]string{
+		jobAlone: "which is not here",
+		edited(orders, "memory: 4g", "memory: 512m"): "Flink will not start: ",
+		edited(orders, `"2"`, "${SLOTS}"):            "TaskManagers   cannot be told",
+		atParallelism(orders, "${P}"):                "Parallelism    cannot be told",
+		header + "kind: FlinkDeployment":             "nothing will run",
+		header + "kind: FlinkStateSnapshot\nspec: {savepoint: {}, jobReference: {kind: FlinkDeployment, name: b}}": `A savepoint of FlinkDeployment "b"`,
+	} {
+		got := files{"-": text}.run(t, "explain -")
+
+		assert.Equal(t, 0, got.code)
+		assert.Contains(t, got.stdout, want)
+	}
+}

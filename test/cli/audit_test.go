@@ -1,0 +1,78 @@
+package cli_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/test/controlplane"
+)
+
+// complete needs no default, so it can be stored while no webhook is installed.
+func complete(t *testing.T, namespace, name, ha string) string {
+	return orders(t, namespace, "name: orders", "name: "+name, "spec:\n", "spec:\n  serviceAccount: flink\n",
+		haLine, ha+"    high-availability.storageDir: s3://state/ha/"+namespace+"\n")
+}
+
+func TestAuditNeedsOnlyToRead(t *testing.T) {
+	ns := cp.Namespace(t)
+	deploy(t, ns, complete(t, ns, "sound", haLine))
+	deploy(t, ns, complete(t, ns, "risky", ""))
+	user := reader(t, "auditor", "")
+
+	result := user.CLI("", "audit", "-o", "json")
+
+	assert.Equal(t, 1, result.ExitCode)
+	assert.NotContains(t, result.Stderr, "forbidden")
+	assert.Equal(t, map[string][]string{"sound": nil, "risky": {"last-state-without-ha"}}, denials(t, result, ns))
+	assert.Contains(t, user.CLI("", "audit", "-n", ns).Stdout,
+		"  deny last-state-without-ha\n    FlinkDeployment \"risky\": spec.job.upgradeMode: ")
+}
+
+func TestAuditReadsTheOperatorsDefaults(t *testing.T) {
+	ns := cp.Namespace(t)
+	deploy(t, ns, complete(t, ns, "inherits", ""))
+	configMap := cp.Put(t.Context(), controlplane.Manifest(t, ns, `
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: flink-operator-config}
+data: {flink-conf.yaml: "high-availability.type: kubernetes"}`)).Must(t)
+	t.Cleanup(func() { require.NoError(t, cp.Delete(context.Background(), configMap).Err()) })
+
+	assert.Equal(t, map[string][]string{"inherits": nil}, denials(t, cp.CLI("", "audit", "-n", ns, "-o", "json"), ns))
+}
+
+func TestAuditSaysWhatATenantCannotRead(t *testing.T) {
+	ns := cp.Namespace(t)
+	deploy(t, ns, complete(t, ns, "sound", haLine))
+	tenant := reader(t, "tenant", ns)
+
+	own := tenant.CLI("", "audit", "-n", ns)
+	assert.Equal(t, 0, own.ExitCode, own.Stderr)
+	assert.Contains(t, own.Stderr, "assuming that the operator has no defaults")
+
+	for _, all := range []controlplane.Result{tenant.CLI("", "audit"), cp.CLI("", "audit", "--as", "tenant")} {
+		assert.Equal(t, 2, all.ExitCode)
+		assert.Contains(t, all.Stderr, "is forbidden")
+	}
+}
+
+func TestAuditReadsPastOnePageAndShowsProgress(t *testing.T) {
+	const pastOnePage = 501
+	ns := cp.Namespace(t)
+	for i := range pastOnePage {
+		cp.Put(t.Context(), controlplane.Manifest(t, ns, fmt.Sprintf(`
+apiVersion: flink.apache.org/v1beta1
+kind: FlinkStateSnapshot
+metadata: {name: s%d}
+spec: {savepoint: {alreadyExists: true, path: "s3://state/savepoint"}}`, i))).Must(t)
+	}
+
+	result := cp.CLI("", "audit", "-n", ns, "-o", "json")
+
+	assert.Len(t, denials(t, result, ns), pastOnePage)
+	assert.Contains(t, result.Stderr, "read 500 resources")
+}

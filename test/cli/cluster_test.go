@@ -1,0 +1,71 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/test/controlplane"
+)
+
+func TestClusterGivesFilesTheirLiveVersions(t *testing.T) {
+	cp.Guard(t, controlplane.WebhookOptions{})
+	ns := cp.Namespace(t)
+	// Created at 200, it is pinned at 512. No later file can show that.
+	deploy(t, ns, orders(t, ns, "parallelism: 10", "parallelism: 200"))
+	live := deploy(t, ns, orders(t, ns))
+	tenant := reader(t, "developer", ns)
+
+	t.Run("check agrees with the webhook", func(t *testing.T) {
+		for _, test := range []struct {
+			old, next string
+			denied    []string
+		}{
+			{"parallelism: 10", "parallelism: 256", nil},
+			{"parallelism: 10", "parallelism: 600", []string{"parallelism-range"}},
+			{"last-state", "stateless", []string{"stateless-downgrade"}},
+		} {
+			file := orders(t, ns, test.old, test.next)
+			assert.Equal(t, test.denied, denials(t, tenant.CLI(file, "check", "-", "--cluster", "-o", "json"), ns)["orders"], test.next)
+			assert.Equal(t, test.denied == nil, cp.DryRun(t.Context(), controlplane.Manifest(t, ns, file)).Err() == nil, test.next)
+		}
+	})
+
+	t.Run("explain knows what restarts", func(t *testing.T) {
+		assert.Regexp(t, `Effect +no restart\n`, tenant.CLI(orders(t, ns), "explain", "-", "--cluster").Must(t))
+		assert.Regexp(t, `(?s)the job restarts.*Key groups +512,`, tenant.CLI(orders(t, ns, "1.4.0", "1.5.0"), "explain", "-", "--cluster").Must(t))
+	})
+
+	t.Run("fix writes the live values, which restarts nothing", func(t *testing.T) {
+		fixed := tenant.CLI(orders(t, ns), "fix", "-", "--cluster").Must(t)
+
+		assert.Contains(t, fixed, `pipeline.max-parallelism: "512"`)
+		assert.Equal(t, live.GetGeneration(), cp.Put(t.Context(), controlplane.Manifest(t, ns, fixed)).Must(t).GetGeneration())
+	})
+
+	t.Run("a namespace that cannot be read is not taken for empty", func(t *testing.T) {
+		file := orders(t, "default")
+
+		result := tenant.CLI(file, "fix", "-", "--cluster", "--new")
+
+		assert.Equal(t, 2, result.ExitCode)
+		assert.Contains(t, result.Stderr, "cannot tell whether")
+		assert.Equal(t, file, result.Stdout)
+	})
+}
+
+func TestFixGivesNoPinToAJobThatPredatesTheWebhook(t *testing.T) {
+	ns := cp.Namespace(t)
+	file := complete(t, ns, "veteran", haLine)
+	deploy(t, ns, file)
+	newcomer := strings.ReplaceAll(file, "veteran", "newcomer")
+
+	fixed := cp.CLI(file+"---\n"+newcomer, "fix", "-", "--cluster", "--new").Must(t)
+
+	first, second, found := strings.Cut(fixed, "---\n")
+	require.True(t, found)
+	assert.Equal(t, file, first)
+	assert.Contains(t, second, `pipeline.max-parallelism: "128"`)
+}
