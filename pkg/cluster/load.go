@@ -41,7 +41,7 @@ func (c *Client) Load(ctx context.Context, options LoadOptions) (*Fleet, error) 
 		options.Namespaces = []string{""}
 	}
 	if options.Kinds == nil {
-		options.Kinds = flink.Kinds[:]
+		options.Kinds = flink.Kinds
 	}
 	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(options.Namespaces))) {
 		if err := l.loadNamespaces(ctx, namespace); err != nil {

@@ -30,7 +30,7 @@ type Document struct {
 	APIVersion string `json:"apiVersion,omitempty"`
 	Kind       string `json:"kind,omitempty"`
 	settingsSection
-	Operator    operatorSection   `json:"operator,omitempty" jsonschema:"The Flink operator whose defaults and version apply."`
+	Operator    operatorSection   `json:"operator,omitzero" jsonschema:"The Flink operator whose defaults and version apply."`
 	Overrides   []overrideEntry   `json:"overrides,omitempty" jsonschema:"Other settings for some namespaces. Every entry that matches applies, in order."`
 	Exemptions  []exemptionEntry  `json:"exemptions,omitempty" jsonschema:"Rules lifted from some resources."`
 	CustomRules []customRuleEntry `json:"customRules,omitempty" jsonschema:"Your own rules, in CEL."`
@@ -40,15 +40,15 @@ type settingsSection struct {
 	Profile  Profile           `json:"profile,omitempty" jsonschema:"The action for each class of rule. Default: standard."`
 	Mode     Mode              `json:"mode,omitempty" jsonschema:"With warn, nothing is denied and nothing new is filled. Default: enforce."`
 	Rules    map[string]Action `json:"rules,omitempty" jsonschema:"The action for single rules, by id. Wins over the profile."`
-	Limits   limitsSection     `json:"limits,omitempty" jsonschema:"What one resource may ask for. 0 is no limit."`
-	Defaults defaultsSection   `json:"defaults,omitempty" jsonschema:"What is filled into new resources."`
+	Limits   limitsSection     `json:"limits,omitzero" jsonschema:"What one resource may ask for. 0 is no limit."`
+	Defaults defaultsSection   `json:"defaults,omitzero" jsonschema:"What is filled into new resources."`
 }
 
 // Quantity is a number, perhaps with a unit.
 type Quantity string
 
 type limitsSection struct {
-	CheckpointInterval intervalSection `json:"checkpointInterval,omitempty" jsonschema:"The range of execution.checkpointing.interval."`
+	CheckpointInterval intervalSection `json:"checkpointInterval,omitzero" jsonschema:"The range of execution.checkpointing.interval."`
 	MaxTaskManagers    *int64          `json:"maxTaskManagers,omitempty" jsonschema:"The most TaskManager pods."`
 	MaxCPU             *Quantity       `json:"maxCPU,omitempty" jsonschema:"The most CPU over all pods, such as 64 or 500m."`
 	MaxMemory          *Quantity       `json:"maxMemory,omitempty" jsonschema:"The most memory over all pods, such as 256Gi or 256g."`
@@ -61,7 +61,7 @@ type intervalSection struct {
 }
 
 type defaultsSection struct {
-	MaxParallelism maxParallelismSection `json:"maxParallelism,omitempty" jsonschema:"How pipeline.max-parallelism is filled."`
+	MaxParallelism maxParallelismSection `json:"maxParallelism,omitzero" jsonschema:"How pipeline.max-parallelism is filled."`
 	HAStorageDir   *string               `json:"haStorageDir,omitempty" jsonschema:"Fills high-availability.storageDir; empty fills nothing. Default: {checkpointDir}/ha/{namespace}."`
 	ServiceAccount *string               `json:"serviceAccount,omitempty" jsonschema:"Fills spec.serviceAccount; empty fills nothing. Default: flink."`
 }

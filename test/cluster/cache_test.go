@@ -95,7 +95,7 @@ func TestOnlyAMissIsReadLiveAndOnlyOnce(t *testing.T) {
 
 func TestLiveViewSeesPastAStaleCache(t *testing.T) {
 	ns, link := cp.Namespace(t), newLink(t)
-	session, job := deployment(t, ns, "session", haIn(ns), "null"), sessionJob(t, ns, "job", "session")
+	session, job := deployment(t, ns, "session", haIn(ns), "null"), sessionJob(t, ns, "session")
 	cp.Put(t.Context(), session).Must(t)
 	cp.Put(t.Context(), job).Must(t)
 	putConfigMap(t, ns, cluster.DefaultConfigMap, "pipeline.name: before")
@@ -162,6 +162,20 @@ func TestCacheFollowsThePolicyToAnotherConfigMap(t *testing.T) {
 	assert.Equal(t, "named", defaultName(cache.View(t.Context())))
 }
 
+func TestRightsToOneConfigMapByNameAreEnough(t *testing.T) {
+	ns := cp.Namespace(t)
+	putConfigMap(t, ns, "settings", "pipeline.name: before")
+	cp.Kubectl("", "-n", ns, "create", "role", "one", "--verb=list,watch", "--resource=configmaps", "--resource-name=settings").Must(t)
+	cp.Kubectl("", "-n", ns, "create", "rolebinding", "one", "--role=one", "--user=narrow").Must(t)
+	narrow, err := cp.User("narrow")
+	require.NoError(t, err)
+	cache := startCache(t, narrow.Config, policy.Operator{ConfigMap: ns + "/settings"})
+
+	eventually(t, "it is listed", func() bool { return defaultName(cache.View(t.Context())) == "before" })
+	putConfigMap(t, ns, "settings", "pipeline.name: after")
+	eventually(t, "it is watched", func() bool { return defaultName(cache.View(t.Context())) == "after" })
+}
+
 func TestCacheWithoutRightsIsReadyAndKnowsNothing(t *testing.T) {
 	nobody, err := cp.User("nobody")
 	require.NoError(t, err)
@@ -176,7 +190,7 @@ func TestCacheWithoutRightsIsReadyAndKnowsNothing(t *testing.T) {
 
 func TestLoadGoesOnWithoutWhatTheUserMayNotRead(t *testing.T) {
 	ns := cp.Namespace(t)
-	session, job := deployment(t, ns, "session", "", "null"), sessionJob(t, ns, "job", "session")
+	session, job := deployment(t, ns, "session", "", "null"), sessionJob(t, ns, "session")
 	cp.Put(t.Context(), session).Must(t)
 	cp.Put(t.Context(), job).Must(t)
 	cp.Kubectl("", "-n", ns, "create", "role", "reader", "--verb=list", "--resource=flinkdeployments").Must(t)

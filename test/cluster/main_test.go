@@ -47,14 +47,14 @@ spec:
   job: %s`, name, config, job))
 }
 
-func sessionJob(t *testing.T, namespace, name, on string) *controlplane.Object {
+func sessionJob(t *testing.T, namespace, on string) *controlplane.Object {
 	return controlplane.Manifest(t, namespace, fmt.Sprintf(`
 apiVersion: flink.apache.org/v1beta1
 kind: FlinkSessionJob
-metadata: {name: %s}
+metadata: {name: job}
 spec:
   deploymentName: %s
-  job: {jarURI: "https://example.com/job.jar", parallelism: 1, upgradeMode: last-state}`, name, on))
+  job: {jarURI: "https://example.com/job.jar", parallelism: 1, upgradeMode: last-state}`, on))
 }
 
 // putConfigMap stores operator defaults until the test ends.

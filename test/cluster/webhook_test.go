@@ -25,7 +25,7 @@ func TestLastStateTakesHAFromItsSurroundings(t *testing.T) {
 	cp.Guard(t, controlplane.WebhookOptions{})
 
 	t.Run("a session job applied before its cluster is admitted with a warning", func(t *testing.T) {
-		answer := cp.DryRun(t.Context(), sessionJob(t, cp.Namespace(t), "job", "not-yet"))
+		answer := cp.DryRun(t.Context(), sessionJob(t, cp.Namespace(t), "not-yet"))
 		answer.Must(t)
 		assert.Contains(t, strings.Join(answer.Warnings, "\n"), "not-yet")
 	})
@@ -34,8 +34,8 @@ func TestLastStateTakesHAFromItsSurroundings(t *testing.T) {
 		ns := cp.Namespace(t)
 		cp.Put(t.Context(), deployment(t, ns, "with-ha", haIn(ns), "null")).Must(t)
 		cp.Put(t.Context(), deployment(t, ns, "without", stateDirs, "null")).Must(t)
-		cp.DryRun(t.Context(), sessionJob(t, ns, "job", "with-ha")).Must(t)
-		assertDenied(t, cp.DryRun(t.Context(), sessionJob(t, ns, "job", "without")), "last-state-without-ha")
+		cp.DryRun(t.Context(), sessionJob(t, ns, "with-ha")).Must(t)
+		assertDenied(t, cp.DryRun(t.Context(), sessionJob(t, ns, "without")), "last-state-without-ha")
 	})
 
 	t.Run("from the operator's ConfigMap", func(t *testing.T) {
@@ -66,7 +66,7 @@ func TestAStaleCacheCausesNoDenial(t *testing.T) {
 		{"twin", "shared-state", deployment(t, ns, "orders", haIn(ns), lastState), func(t *testing.T) {
 			cp.Delete(t.Context(), twin).Must(t)
 		}},
-		{"session cluster", "last-state-without-ha", sessionJob(t, ns, "job", "session"), func(t *testing.T) {
+		{"session cluster", "last-state-without-ha", sessionJob(t, ns, "session"), func(t *testing.T) {
 			cp.Put(t.Context(), deployment(t, ns, "session", haIn(ns), "null")).Must(t)
 		}},
 		{"namespace", "last-state-without-ha", deployment(t, other, "plain", stateDirs, lastState), func(t *testing.T) {
