@@ -20,11 +20,16 @@ build: ## Build bin/webhook and bin/flink-guard
 install: ## Install flink-guard into GOBIN
 	go install ./cmd/flink-guard
 
-demo: control-plane ## Watch the webhook at work on a real API server
-	@go run ./hack/demo
+demo: bin/demo ## Watch the webhook at work on a real API server
+	@bin/demo
 
-playground: control-plane ## Start a guarded API server and print its kubeconfig
-	@go run ./hack/demo -playground
+playground: bin/demo ## Start a guarded API server and print its kubeconfig
+	@bin/demo -playground
+
+# Not `go run`, which would not pass on the signal that stops the servers.
+bin/demo: control-plane
+	@echo "Building (the first time takes a few minutes)..."
+	@go build -o bin/ ./hack/demo ./cmd/webhook
 
 test: test-unit test-e2e ## Run the unit tests, then the end-to-end tests
 
