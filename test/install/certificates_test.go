@@ -106,7 +106,7 @@ func TestSelfManagedCertificates(t *testing.T) {
 		require.NoError(t, replicas[0].Ready(t.Context()))
 		in.awaitGuarding()
 
-		in.kubectl("create", "secret", "generic", selfManagedSecret)
+		in.upgrade("", "--server-side=false")
 		assert.Equal(t, first, in.awaitKeys(replicas, unchanged))
 	})
 }
@@ -132,8 +132,9 @@ func (in *installation) awaitServed(replica *controlplane.Webhook, certificate c
 
 func TestAnExistingSecretIsServedAndFollowed(t *testing.T) {
 	in := install(t, "")
+	in.stop(in.start(1)[0]) // Self-managed at first, so that caBundle has another owner.
 	first := in.issue("ours")
-	in.upgrade(fmt.Sprintf("certificates: {mode: existing, existing: {secretName: ours, caBundle: %q}}", first.CA))
+	in.upgrade(fmt.Sprintf("certificates: {mode: existing, existing: {secretName: ours, caBundle: %q}}", first.CA), "--force-conflicts")
 	replica := in.start(1)[0]
 	in.awaitGuarding()
 

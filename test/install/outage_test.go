@@ -148,11 +148,31 @@ func TestWithEveryReplicaStopped(t *testing.T) {
 		tenant.Put(ctx, manual).Must(t)
 	})
 
-	t.Run("one command removes the webhooks", func(t *testing.T) {
+	t.Run("one command removes the webhooks, until the next upgrade", func(t *testing.T) {
 		cp.Kubectl("", "delete", "validatingwebhookconfigurations,mutatingwebhookconfigurations", "--selector=app.kubernetes.io/name=flink-guard").Must(t)
 		require.NoError(t, cp.Settle(ctx))
 		tenant.Patch(ctx, jobs["orders"], newImage).Must(t)
 	})
+
+	in.upgrade("")
+	in.start(1)
+	in.awaitGuarding()
+}
+
+func TestBreakingGlassKeepsFilledValuesInAPatchButNotInAReplace(t *testing.T) {
+	in := install(t, "")
+	in.start(1)
+	in.awaitGuarding()
+	job := controlplane.Manifest(t, in.namespace, soundJob)
+	cp.Put(t.Context(), job).Must(t)
+	serviceAccount := func() string { return in.kubectl("get", "flinkdeployment", "orders", "--output=jsonpath={.spec.serviceAccount}") }
+
+	cp.Patch(t.Context(), job, brokeGlass).Must(t)
+	assert.Equal(t, "flink", serviceAccount())
+
+	job.SetAnnotations(map[string]string{"flink-guard.io/break-glass": "INC-2"})
+	cp.Put(t.Context(), job).Must(t)
+	assert.Empty(t, serviceAccount())
 }
 
 func TestWithEveryReplicaStoppedUnderStricterValues(t *testing.T) {
