@@ -64,6 +64,7 @@ func main() {
 }
 
 func (o *options) run(stop context.Context) error {
+	server.TuneMemory()
 	log, err := server.NewLogger(o.logLevel)
 	if err != nil {
 		return err

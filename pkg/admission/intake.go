@@ -25,6 +25,13 @@ const (
 	ordinarySize   = 512 << 10
 	ordinaryBudget = 8 << 20
 
+	// A decoded value can take a hundred times its bytes, so reviews with more
+	// than fewValues also share valueBudget; one with more than that runs alone.
+	fewValues   = 2_000
+	valueBudget = 100_000
+	// maxMaps is beyond any stored object but one padded with empty maps.
+	maxMaps = 400_000
+
 	// The API server's default and longest timeoutSeconds.
 	defaultTimeout = 10 * time.Second
 	longestTimeout = 30 * time.Second
@@ -44,16 +51,19 @@ const (
 	overloaded = "overloaded"
 )
 
-// intake reads request bodies within a fixed amount of memory.
+var noRoom = &badRequest{http.StatusTooManyRequests, overloaded, errors.New("other reviews held the memory that this one needs until it timed out")}
+
+// intake bounds the memory of the reviews in flight.
 type intake struct {
-	ordinary, large *semaphore.Weighted
-	buffers         sync.Pool
+	ordinary, large, values *semaphore.Weighted
+	buffers                 sync.Pool
 }
 
 func newIntake() *intake {
 	return &intake{
 		ordinary: semaphore.NewWeighted(ordinaryBudget),
 		large:    semaphore.NewWeighted(maxBodySize),
+		values:   semaphore.NewWeighted(valueBudget),
 		buffers:  sync.Pool{New: func() any { return new(bytes.Buffer) }},
 	}
 }
@@ -75,8 +85,8 @@ func (in *intake) with(w http.ResponseWriter, r *http.Request, deadline time.Tim
 	if size > ordinarySize {
 		budget = in.large
 	}
-	if err := acquire(budget, size, deadline); err != nil {
-		return &badRequest{http.StatusTooManyRequests, overloaded, errors.New("other reviews took all the memory set aside for them until this one timed out")}
+	if !acquire(budget, size, deadline) {
+		return noRoom
 	}
 	defer budget.Release(size)
 
@@ -89,21 +99,37 @@ func (in *intake) with(w http.ResponseWriter, r *http.Request, deadline time.Tim
 	if _, err := buffer.ReadFrom(http.MaxBytesReader(w, r.Body, size)); err != nil {
 		return unreadable(err)
 	}
-	return use(buffer.Bytes())
+	return in.weighed(buffer.Bytes(), deadline, use)
 }
 
-func acquire(budget *semaphore.Weighted, size int64, deadline time.Time) error {
+// weighed calls use once there is room for what body decodes to. Counting
+// punctuation overstates that a little, and costs next to nothing.
+func (in *intake) weighed(body []byte, deadline time.Time, use func(body []byte) *badRequest) *badRequest {
+	maps := bytes.Count(body, []byte("{"))
+	if maps > maxMaps {
+		return &badRequest{http.StatusRequestEntityTooLarge, tooLarge, fmt.Errorf("the review is over the limit of %d maps", maxMaps)}
+	}
+	if values := int64(min(maps+bytes.Count(body, []byte(",")), valueBudget)); values > fewValues {
+		if !acquire(in.values, values, deadline) {
+			return noRoom
+		}
+		defer in.values.Release(values)
+	}
+	return use(body)
+}
+
+func acquire(budget *semaphore.Weighted, size int64, deadline time.Time) bool {
 	if budget.TryAcquire(size) { // spares nearly every request a timer
-		return nil
+		return true
 	}
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
-	return budget.Acquire(ctx, size)
+	return budget.Acquire(ctx, size) == nil
 }
 
 func unreadable(err error) *badRequest {
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return &badRequest{http.StatusRequestEntityTooLarge, tooLarge, fmt.Errorf("the review is larger than the limit of %d MiB", maxBodySize>>20)}
+		return &badRequest{http.StatusRequestEntityTooLarge, tooLarge, fmt.Errorf("the review is over the limit of %d MiB", maxBodySize>>20)}
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return &badRequest{http.StatusRequestTimeout, timedOut, errors.New("the review did not arrive within its timeout")}

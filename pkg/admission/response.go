@@ -16,13 +16,10 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
-// Sizes in bytes. Once all webhooks' warnings for a request pass 4096 characters,
-// the API server cuts each to 256, and with that its fix; our two calls share them.
+// The most bytes in a denial, and in one line of it or one warning.
 const (
-	noticesSize  = 1000
-	warningsSize = 3000
-	denialSize   = 16_000
-	lineSize     = 900
+	denialSize = 16_000
+	lineSize   = 900
 )
 
 func respond(w http.ResponseWriter, response *admissionv1.AdmissionResponse) error {
@@ -32,12 +29,10 @@ func respond(w http.ResponseWriter, response *admissionv1.AdmissionResponse) err
 	}, jsontext.AllowInvalidUTF8(true))
 }
 
-func (o *outcome) response(req *request) *admissionv1.AdmissionResponse {
+func (o *outcome) response(req *request, warningsSize int) *admissionv1.AdmissionResponse {
 	response := &admissionv1.AdmissionResponse{
 		UID: req.UID, Allowed: o.Allowed(), AuditAnnotations: o.remarks(),
-		Warnings: append(
-			fit(o.findings(policy.Warn), policy.Finding.String, warningsSize),
-			fit(o.notices, func(notice string) string { return notice }, noticesSize)...),
+		Warnings: fit(o.findings(policy.Warn), o.notices, warningsSize),
 	}
 	if o.patch != nil {
 		response.Patch, response.PatchType = o.patch, new(admissionv1.PatchTypeJSONPatch)
@@ -69,7 +64,7 @@ func (o *outcome) denial(req *request) string {
 		count = fmt.Sprintf("%d problems", len(denied))
 	}
 	message := fmt.Sprintf("%s %s has %s:\n* %s", req.Kind.Kind, flink.Quote(req.Name), count,
-		strings.Join(fit(denied, policy.Finding.String, denialSize), "\n* "))
+		strings.Join(fit(denied, nil, denialSize), "\n* "))
 	if req.Operation == scaling && strings.Contains(message, flink.AnnotationAcknowledge) {
 		message += "\nScaling cannot carry an annotation: set it together with spec.taskManager.replicas on the resource itself."
 	}
@@ -80,13 +75,19 @@ func (o *outcome) denial(req *request) string {
 // Our own words never do, but a custom rule's might.
 var defuse = strings.NewReplacer("is immutable", "is unchangeable", "immutable field", "unchangeable field")
 
-// fit words as many items as fit into size bytes, and ends by counting the rest.
-func fit[T any](items []T, word func(T) string, size int) (lines []string) {
-	const rest = "and %d more; flink-guard check lists them all"
-	for i, item := range items {
-		line := oneLine(word(item))
-		if size -= len(line); size < len(rest)+10 {
-			return append(lines, fmt.Sprintf(rest, len(items)-i))
+// fit words as many findings and notices as fit into size bytes, and ends by counting the rest.
+func fit(findings []policy.Finding, notices []string, size int) (lines []string) {
+	const rest, restSize = "and %d more; flink-guard check lists them all", 60
+	total := len(findings) + len(notices)
+	for i := range total {
+		var line string
+		if i < len(findings) {
+			line = oneLine(findings[i].String())
+		} else {
+			line = oneLine(notices[i-len(findings)])
+		}
+		if size -= len(line); size < restSize {
+			return append(lines, fmt.Sprintf(rest, total-i))
 		}
 		lines = append(lines, line)
 	}

@@ -60,11 +60,14 @@ func (h *Webhook) Use(engine *policy.Engine) {
 type phase struct {
 	name   string
 	decide func(*judge, context.Context, *request) outcome
+	// warningsSize is the call's share of 4096 bytes. Once a request's warnings
+	// pass that, the API server cuts each to 256, and with that its fix.
+	warningsSize int
 }
 
 var (
-	mutating   = phase{"mutate", (*judge).mutate}
-	validating = phase{"validate", (*judge).validate}
+	mutating   = phase{"mutate", (*judge).mutate, 1200}
+	validating = phase{"validate", (*judge).validate, 2800}
 )
 
 // Mutate fills in defaults. It never denies.
@@ -90,7 +93,7 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 			return &badRequest{http.StatusBadRequest, malformed, err}
 		}
 		o := h.decide(ctx, p, req)
-		response := o.response(req)
+		response := o.response(req, p.warningsSize)
 		h.metrics.count(p, req, &o)
 		h.logOutcome(req, &o, response.AuditAnnotations)
 		if err := respond(w, response); err != nil {

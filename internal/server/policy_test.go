@@ -1,0 +1,78 @@
+package server
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/testutil"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// mount updates dir as the kubelet does a ConfigMap's: policy.yaml stays a link
+// through ..data, and only that link is replaced.
+func mount(t *testing.T, dir, text string) (path string) {
+	t.Helper()
+	version, err := os.MkdirTemp(dir, "..version")
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(version, "policy.yaml"), []byte(text), 0o600))
+	require.NoError(t, os.Symlink(version, filepath.Join(dir, "..data_tmp")))
+	require.NoError(t, os.Rename(filepath.Join(dir, "..data_tmp"), filepath.Join(dir, "..data")))
+	path = filepath.Join(dir, "policy.yaml")
+	if _, err := os.Lstat(path); err != nil {
+		require.NoError(t, os.Symlink("..data/policy.yaml", path))
+	}
+	return path
+}
+
+func TestAChangedPolicyIsTakenAndABrokenOneLeavesTheLastGoodOneInForce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		core, logs := observer.New(zap.ErrorLevel)
+		f, err := LoadPolicy(mount(t, dir, "profile: minimal"), nil, prometheus.NewRegistry(), zap.New(core))
+		require.NoError(t, err)
+		engines := make(chan *policy.Engine, 10)
+		inForce := f.Engine()
+		go f.Watch(t.Context(), func(e *policy.Engine) { engines <- e })
+		expect := func(profile policy.Profile, valid, successes, failures float64) {
+			t.Helper()
+			time.Sleep(5 * reloadInterval)
+			synctest.Wait()
+			for len(engines) > 0 {
+				inForce = <-engines
+			}
+			assert.Equal(t, profile, inForce.Policy().For("any", nil).Profile)
+			assert.Equal(t, []float64{valid, successes, failures},
+				[]float64{testutil.ToFloat64(f.valid), testutil.ToFloat64(f.successes), testutil.ToFloat64(f.failures)})
+			assert.EqualValues(t, failures, logs.Len(), "each failure is told once")
+		}
+
+		expect(policy.Minimal, 1, 0, 0)
+		mount(t, dir, "profile: strict")
+		expect(policy.Strict, 1, 1, 0)
+		mount(t, dir, "profile: strictest")
+		expect(policy.Strict, 0, 1, 1)
+		mount(t, dir, "profile: strict")
+		expect(policy.Strict, 1, 2, 1)
+		require.NoError(t, os.Remove(filepath.Join(dir, "..data")))
+		expect(policy.Strict, 0, 2, 2)
+		mount(t, dir, "profile: strict")
+		expect(policy.Strict, 1, 3, 2)
+	})
+}
+
+func TestAPolicyThatCannotBeUsedAtStartIsAnError(t *testing.T) {
+	dir := t.TempDir()
+	_, err := LoadPolicy(filepath.Join(dir, "policy.yaml"), nil, prometheus.NewRegistry(), zap.NewNop())
+	assert.ErrorIs(t, err, os.ErrNotExist)
+	_, err = LoadPolicy(mount(t, dir, "profil: strict"), nil, prometheus.NewRegistry(), zap.NewNop())
+	assert.ErrorContains(t, err, "profil")
+}

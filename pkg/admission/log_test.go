@@ -1,0 +1,90 @@
+package admission
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/prometheus/client_golang/prometheus/testutil"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/hack/bench/sample"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+func annotate(name, value string) func(sample.Object) {
+	return func(o sample.Object) { sample.At(o, "metadata")["annotations"] = sample.Object{name: value} }
+}
+
+func TestDenialsAcknowledgementsAndExemptionsAreLoggedWithTheUserAuditedAndCounted(t *testing.T) {
+	loses := finds("loses-state", policy.StateLoss, "loses state")
+	loses.When = policy.OnUpdate
+	edit := sample.Update(sample.Running(small()), sample.NewImage)
+	acknowledged := sample.Update(sample.Running(small()), func(o sample.Object) {
+		sample.NewImage(o)
+		annotate(flink.AnnotationAcknowledge, "loses-state: replaying\nfrom Kafka")(o)
+	})
+	const exempting = "exemptions: [{namespace: streaming, name: tracking, rules: [loses-state], reason: migrating}]"
+
+	for key, c := range map[string]struct {
+		policy         string
+		body           []byte
+		message, value string
+		count          func(*metrics) float64
+	}{
+		"denied": {"", edit, "denied", "loses-state", func(m *metrics) float64 {
+			return testutil.ToFloat64(m.findings.WithLabelValues("loses-state", "deny"))
+		}},
+		"acknowledged": {"", acknowledged, "admitted", `loses-state: replaying\nfrom Kafka`, func(m *metrics) float64 {
+			return testutil.ToFloat64(m.acknowledgements)
+		}},
+		"exempted": {exempting, edit, "admitted", "loses-state: migrating", func(m *metrics) float64 {
+			return testutil.ToFloat64(m.exemptions)
+		}},
+	} {
+		t.Run(key, func(t *testing.T) {
+			h := newHarness(t, c.policy, loses)
+			assert.Zero(t, c.count(h.metrics))
+			assert.Equal(t, c.value, ask(t, h.Validate, c.body).AuditAnnotations[key])
+			assert.EqualValues(t, 1, c.count(h.metrics))
+			require.Equal(t, 1, h.logs.Len())
+			entry := h.logs.All()[0]
+			assert.Equal(t, c.message, entry.Message)
+			assert.Subset(t, entry.ContextMap(), map[string]any{
+				"user": sample.User, "operation": "UPDATE", "kind": "FlinkDeployment", "namespace": "streaming", "name": "tracking", key: c.value,
+			})
+		})
+	}
+}
+
+func TestADryRunFillsNothingAsFarAsMetricsGo(t *testing.T) {
+	h := newHarness(t, "")
+	body := sample.Create(small(sample.WithoutDefaults))
+	ask(t, h.Mutate, replaced(body, `"dryRun":false`, `"dryRun":true`))
+	ask(t, h.Mutate, body)
+	assert.EqualValues(t, 1, testutil.ToFloat64(h.metrics.fills.WithLabelValues("pipeline.max-parallelism", "filled")))
+	assert.EqualValues(t, 2, testutil.ToFloat64(h.metrics.requests[requestLabels{"mutate", flink.KindDeployment, "CREATE", "patched"}]))
+}
+
+func TestNoRequestAddsAMetricSeries(t *testing.T) {
+	h := newHarness(t, "")
+	before, err := testutil.GatherAndCount(h.registry)
+	require.NoError(t, err)
+	for i := range 3 {
+		word := fmt.Sprint("Invented", i)
+		for _, body := range [][]byte{
+			replaced(sample.Create(small()), "FlinkDeployment", word),
+			replaced(sample.Create(small()), "CREATE", word),
+			sample.Create(small(setSpec("image", 1.0))),
+			sample.Update(small(annotate(flink.AnnotationDefaulted, word), setSpec("flinkConfiguration", sample.Object{word: "1"})), setSpec("flinkConfiguration", nil)),
+			[]byte(word),
+		} {
+			send(h.Mutate, newPost(body))
+			send(h.Validate, newPost(body))
+		}
+	}
+	after, err := testutil.GatherAndCount(h.registry)
+	require.NoError(t, err)
+	assert.Equal(t, before, after)
+}

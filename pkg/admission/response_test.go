@@ -1,0 +1,61 @@
+package admission
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flink-guard/flink-guard/hack/bench/sample"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+func TestADenialListsEveryProblemAndKeepsWarningsApart(t *testing.T) {
+	h := newHarness(t, "",
+		finds("a-note", policy.Advice, "could be better"),
+		finds("a-warning", policy.Readiness, "is risky"),
+		finds("a-denial", policy.Invalid, "is wrong", "is also wrong"))
+
+	response := ask(t, h.Validate, sample.Create(small()))
+
+	assert.False(t, response.Allowed)
+	assert.Equal(t, &metav1.Status{Status: "Failure", Code: 403, Reason: "Forbidden", Message: `FlinkDeployment "tracking" has 2 problems:
+* spec.image: is wrong. Change it [a-denial]
+* spec.image: is also wrong. Change it [a-denial]`}, response.Result)
+	assert.Equal(t, []string{"spec.image: is risky. Change it [a-warning]"}, response.Warnings)
+}
+
+func TestAnswersStayWithinTheAPIServersLimitsHoweverManyFindingsThereAre(t *testing.T) {
+	messages := slices.Repeat([]string{strings.Repeat("wrong ", 30)}, 5000)
+	h := newHarness(t, "", finds("denials", policy.Invalid, messages...), finds("warnings", policy.Readiness, messages...))
+
+	response := ask(t, h.Validate, sample.Create(small()))
+
+	assert.LessOrEqual(t, len(strings.Join(response.Warnings, ""))+mutating.warningsSize, 4096)
+	assert.Equal(t, "and 4988 more; flink-guard check lists them all", response.Warnings[12])
+	assert.Less(t, len(response.Result.Message), 17_000)
+	assert.Contains(t, response.Result.Message, "has 5000 problems:")
+	assert.Regexp(t, `\n\* and \d+ more; .*$`, response.Result.Message)
+	assert.Equal(t, map[string]string{"denied": "denials", "warned": "warnings"}, response.AuditAnnotations)
+}
+
+func TestAWarningIsOnePrintableLineThatKeepsItsFieldFixAndRule(t *testing.T) {
+	for _, message := range []string{"two\nlines\tand \x1b[31mcolour\u0085", "not UTF-8: \xff", strings.Repeat("é€", 5000)} {
+		warnings := ask(t, newHarness(t, "", finds("odd", policy.Readiness, message)).Validate, sample.Create(small())).Warnings
+		require.Len(t, warnings, 1)
+		assert.True(t, utf8.ValidString(warnings[0]))
+		assert.False(t, strings.ContainsFunc(warnings[0], unicode.IsControl))
+		assert.LessOrEqual(t, len(warnings[0]), lineSize)
+		assert.Regexp(t, `^spec\.image: .*\. Change it \[odd]$`, warnings[0])
+	}
+}
+
+func TestNoCustomMessageMakesFluxRecreateTheJob(t *testing.T) {
+	h := newHarness(t, "", finds("custom", policy.Invalid, "the image is immutable", "an immutable field changed"))
+	assert.NotContains(t, ask(t, h.Validate, sample.Create(small())).Result.Message, "immutable")
+}
