@@ -81,7 +81,8 @@ func meantForFlink(doc *manifest.Document) bool {
 
 func decode(doc *manifest.Document, namespace string) (*flink.Resource, error) {
 	if !slices.Contains(flink.Kinds, flink.Kind(doc.Kind)) {
-		return nil, fmt.Errorf("kind is %s, but the Flink operator has only %v", flink.Quote(doc.Kind), flink.Kinds)
+		return nil, fmt.Errorf("kind is %s, which is none of the Flink operator's: %s, %s, %s or %s",
+			flink.Quote(doc.Kind), flink.KindDeployment, flink.KindSessionJob, flink.KindSnapshot, flink.KindBlueGreen)
 	}
 	if doc.APIVersion != flink.APIVersion {
 		return nil, fmt.Errorf("apiVersion is %s, but a %s needs %s", flink.Quote(doc.APIVersion), doc.Kind, flink.APIVersion)

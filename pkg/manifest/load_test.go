@@ -81,7 +81,10 @@ items: [{kind: D}]
 func TestABrokenDocumentIsNamedAndHidesNoOther(t *testing.T) {
 	for broken, want := range map[string]string{
 		"a:\n  b: 1\n  c: 2\n d: 3":        "test:6: not valid YAML: did not find expected key",
-		"a:\n  b: 1\n\tc: 2":               "test:5: not valid YAML: found a tab character",
+		"a:\n  b: 1\n\tc: 2":               "test:5: not valid YAML: this line is indented with a tab",
+		"a:\u00a01\nb: 2":                  "test:3: not valid YAML: this line has a non-breaking space",
+		"```yaml\na: 1\n```":               "test:3: not valid YAML: this is a Markdown fence",
+		"// job\n{\n\"a\": 1}":             "test:3: not valid YAML: neither YAML nor JSON has // comments",
 		"  kind: X\nspec: {}":              "test:4: not valid YAML",
 		"a: 1\npassword: *hunter2":         "test:4: not valid YAML: no anchor for this alias",
 		"a: 1\nb: .inf":                    "test:4: JSON has no infinity",

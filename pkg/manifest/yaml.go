@@ -4,10 +4,8 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
-	kubectlyaml "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -34,44 +32,6 @@ func (c chunk) parseYAML() parsed {
 		result.roots = append(result.roots, root)
 	}
 }
-
-// syntaxError gives the line of the fault, which kubectl's parser reports. Ours reports where the
-// enclosing block starts.
-func (c chunk) syntaxError(err error) *Error {
-	if strings.Contains(err.Error(), "exceeded max depth") {
-		return c.errorAt(c.start.Line, errDepth)
-	}
-	if exact := kubectlyaml.Unmarshal([]byte(c.text), &unread{}); exact != nil {
-		err = exact
-	}
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
-	if rest, ok := strings.CutPrefix(message, "line "); ok {
-		number, problem, _ := strings.Cut(rest, ": ")
-		line, _ = strconv.Atoi(number)
-		message = problem
-		// The scanner counts lines from 1, the grammar from 0.
-		grammar := []string{"key", "node content", "'-' indicator", "',' or ']'", "',' or '}'", "<document start>"}
-		if !slices.Contains(grammar, strings.TrimPrefix(problem, "did not find expected ")) {
-			line--
-		}
-	}
-	line += c.start.Line
-	if _, quoted, ok := strings.Cut(message, "unknown anchor '"); ok {
-		// The name is left out, as it may be a password that starts with a star.
-		name, _, _ := strings.Cut(quoted, "'")
-		line = c.lineOf(strings.Index(c.text, "*"+name))
-		message = "no anchor for this alias in this document; if it is a value that starts with *, put it in quotes"
-	}
-	if nul := strings.IndexByte(c.text, 0); nul >= 0 {
-		line, message = c.lineOf(nul), "it holds NUL bytes; save it as UTF-8"
-	}
-	return c.errorAt(min(line, c.lineOf(len(c.text)-1)), errors.New("not valid YAML: "+message))
-}
-
-// unread makes a parser stop once it has checked the syntax.
-type unread struct{}
-
-func (unread) UnmarshalYAML(func(any) error) error { return nil }
 
 // yamlBuilder makes nodes of the parser's tree, in the order of the text.
 type yamlBuilder struct {
