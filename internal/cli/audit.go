@@ -62,7 +62,7 @@ func (f *auditFlags) run(cmd *cobra.Command) error {
 	}
 	if len(fleet.Absent) == len(flink.Kinds) {
 		say(cmd, "no Flink resource was found: the operator's CRDs are not installed")
-	} else if len(fleet.Resources) == 0 {
+	} else if len(fleet.Resources) == 0 && len(fleet.Unreadable) == 0 {
 		say(cmd, "no Flink resource was found")
 	}
 

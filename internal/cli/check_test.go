@@ -160,6 +160,7 @@ func TestAPolicyCanBeCheckedAlone(t *testing.T) {
 	got := files{"p.yaml": "profil: strict"}.run(t, "check --policy p.yaml")
 	assert.Equal(t, 2, got.code)
 	assert.Regexp(t, `p.yaml: .*profile`, got.stderr)
+	assert.Contains(t, files{"p.yaml": "rules:\n\timage: deny"}.run(t, "check --policy p.yaml").stderr, "p.yaml:2: not valid YAML: this line is indented with a tab")
 }
 
 func TestNoCommandShowsASecret(t *testing.T) {

@@ -54,7 +54,8 @@ type input struct {
 }
 
 func (f *fileFlags) load(cmd *cobra.Command, paths []string) (*input, error) {
-	if stdinReaders := slices.DeleteFunc(slices.Concat(paths, f.old, []string{f.operatorConfig}), func(path string) bool { return path != "-" }); len(stdinReaders) > 1 {
+	inputs := slices.Concat(paths, f.old, []string{f.operatorConfig})
+	if first := slices.Index(inputs, "-"); first >= 0 && slices.Contains(inputs[first+1:], "-") {
 		return nil, errors.New("standard input can be read only once")
 	}
 	engine, err := f.policy.engine()
@@ -77,7 +78,8 @@ func (f *fileFlags) load(cmd *cobra.Command, paths []string) (*input, error) {
 	set := rollout.Read(files, namespace, settings)
 	sayWhatIsOdd(cmd, set)
 	if len(f.old) > 0 {
-		if options.Old = rollout.Read(manifest.Load(f.old, cmd.InOrStdin()), namespace, settings); len(options.Old.Items) == 0 {
+		options.Old = rollout.Read(manifest.Load(f.old, cmd.InOrStdin()), namespace, settings)
+		if len(options.Old.Items) == 0 && len(options.Old.Unreadable) == 0 {
 			say(cmd, "no Flink resource was found under --old")
 		}
 	}
@@ -100,7 +102,7 @@ func (f *fileFlags) destination() (config *rest.Config, namespace string, err er
 }
 
 func sayWhatIsOdd(cmd *cobra.Command, set *rollout.Set) {
-	if len(set.Items) == 0 {
+	if len(set.Items) == 0 && len(set.Unreadable) == 0 {
 		say(cmd, "no Flink resource was found")
 	}
 	repeats := set.Repeats()

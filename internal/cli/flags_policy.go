@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flink-guard/flink-guard/pkg/manifest"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/policy/rules"
 )
@@ -25,6 +26,9 @@ func (f *policyFlag) engine() (*policy.Engine, error) {
 			return nil, fmt.Errorf("reading the policy: %w", err)
 		}
 		if chosen, err = policy.Parse(data, builtIn); err != nil {
+			if syntax := manifest.Parse(f.path, data).Errors; len(syntax) > 0 {
+				return nil, syntax[0] // it names the cause, where the parser has only jargon
+			}
 			return nil, fmt.Errorf("%s: %w", f.path, err)
 		}
 	}

@@ -24,6 +24,7 @@ type parsed struct {
 	err   *Error
 }
 
+// chunks stops once it is past maxDocuments.
 func (f *File) chunks() []chunk {
 	var chunks []chunk
 	start, next := place{Position: Position{1, 1}}, place{Position: Position{1, 1}}
@@ -35,6 +36,9 @@ func (f *File) chunks() []chunk {
 		empty = true
 	}
 	for line := range lines(f.text) {
+		if len(chunks) > maxDocuments {
+			return chunks
+		}
 		// Files that were joined with cat each bring their own mark.
 		bare := strings.TrimPrefix(line, byteOrderMark)
 		here := place{Position: next.Position, offset: next.offset + len(line) - len(bare)}
@@ -83,9 +87,6 @@ func isBlank(line string) bool {
 }
 
 func (c chunk) parse() parsed {
-	if c.mostValues() > maxValues {
-		return parsed{err: c.errorAt(c.start.Line, errValues)}
-	}
 	var asJSON parsed
 	if first := strings.TrimSpace(c.text)[0]; first == '{' || first == '[' {
 		if asJSON = c.parseJSON(); asJSON.err == nil {
@@ -103,18 +104,6 @@ func (c chunk) parse() parsed {
 		return asJSON
 	}
 	return result
-}
-
-// mostValues bounds the keys and items from above, before a parser spends memory on them.
-func (c chunk) mostValues() int {
-	if len(c.text) <= maxValues {
-		return len(c.text)
-	}
-	count := strings.Count(c.text, "- -") + strings.Count(c.text, "? ")
-	for line := range lines(c.text) {
-		count += max(1, strings.Count(line, ",")+strings.Count(line, "[")+strings.Count(line, "{"))
-	}
-	return count
 }
 
 var errTemplate = errors.New("this is an unrendered Helm template; render it first: helm template CHART | flink-guard check -")

@@ -99,9 +99,7 @@ func read(name string, stdin io.Reader) ([]byte, error) {
 	if info.Size() > maxFileBytes {
 		return nil, errFileSize
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = data.ReadFrom(io.LimitReader(file, maxFileBytes+1))
-	return data.Bytes(), err
+	return io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 }
 
 func (f *File) fail(err error) {
@@ -126,7 +124,25 @@ func (f *File) split(data []byte) []chunk {
 	if f.text = f.raw; !bytes.Equal(text, data) {
 		f.text = string(text)
 	}
-	return f.chunks()
+	if len(f.text) > maxValues && mostValues(f.text) > maxValues {
+		f.fail(errValues)
+		return nil
+	}
+	chunks := f.chunks()
+	if len(chunks) > maxDocuments {
+		f.fail(errDocuments)
+		return nil
+	}
+	return chunks
+}
+
+// mostValues bounds the keys and items from above, before a parser spends memory on them.
+func mostValues(text string) int {
+	count := strings.Count(text, "- -") + strings.Count(text, "? ")
+	for line := range lines(text) {
+		count += max(1, strings.Count(line, ",")+strings.Count(line, "[")+strings.Count(line, "{"))
+	}
+	return count
 }
 
 func parse(chunks []chunk) {

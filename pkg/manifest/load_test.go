@@ -119,6 +119,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"aliases":             {aliasBomb(30), errAliases},
 		"aliases of the file": {strings.Repeat(aliasBomb(5)+"---\n", 200), errExpanded},
 		"values":              {"a: [" + strings.Repeat("1,", maxValues) + "]", errValues},
+		"documents":           {strings.Repeat("a: 1\n---\n", maxDocuments+2), errDocuments},
 		"YAML nesting":        {"a: " + strings.Repeat("[", maxDepth+1), errDepth},
 		"JSON nesting":        {strings.Repeat(`{"a":`, maxDepth+1), errDepth},
 		"nesting by alias": {

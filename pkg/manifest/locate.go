@@ -51,6 +51,9 @@ func (f *File) indentBefore(at place, characters string) (indent string, inline 
 	return f.text[len(before):at.offset], false
 }
 
+// maxParentKey keeps the search linear in a path of very many dots.
+const maxParentKey = 1024
+
 // descend follows path as far as it leads, and returns what is left of it.
 func descend(from *entry, path string) (found *entry, rest string) {
 	found, rest = from, path
@@ -64,7 +67,7 @@ func descend(from *entry, path string) (found *entry, rest string) {
 			try(&from.value.entries[i], after)
 		}
 	}
-	for end := len(path); end > 0 && rest != ""; end = strings.LastIndexAny(path[:end], ".[") {
+	for end := len(path); end > 0 && rest != ""; end = strings.LastIndexAny(path[:min(end, maxParentKey)], ".[") {
 		if child := from.value.get(path[:end]); child != nil && (end == len(path) || child.value.written == "") {
 			try(child, path[end:])
 		}

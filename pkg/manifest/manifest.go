@@ -13,16 +13,18 @@ import (
 const (
 	maxFileBytes  = 128 << 20 // also with its aliases written out
 	maxAliasBytes = 8 << 20   // what aliases may add to one document
-	maxValues     = 2_000_000 // keys and items in one document
+	maxValues     = 4_000_000 // keys and items in one file
+	maxDocuments  = 100_000   // in one file
 	maxDepth      = 10_000    // the API server's own
 )
 
 var (
-	errFileSize = fmt.Errorf("the file is larger than the limit of %d MiB; split it", maxFileBytes>>20)
-	errExpanded = fmt.Errorf("aliases expand the file past the limit of %d MiB", maxFileBytes>>20)
-	errAliases  = fmt.Errorf("aliases expand this document by more than the limit of %d MiB", maxAliasBytes>>20)
-	errValues   = fmt.Errorf("this document has more than the limit of %d keys and items; split it", maxValues)
-	errDepth    = fmt.Errorf("this document is nested deeper than the limit of %d levels", maxDepth)
+	errFileSize  = fmt.Errorf("the file is larger than the limit of %d MiB; split it", maxFileBytes>>20)
+	errExpanded  = fmt.Errorf("aliases expand the file past the limit of %d MiB", maxFileBytes>>20)
+	errAliases   = fmt.Errorf("aliases expand this document by more than the limit of %d MiB", maxAliasBytes>>20)
+	errValues    = fmt.Errorf("the file has more than the limit of %d keys and items; split it", maxValues)
+	errDocuments = fmt.Errorf("the file has more than the limit of %d documents; split it", maxDocuments)
+	errDepth     = fmt.Errorf("this document is nested deeper than the limit of %d levels", maxDepth)
 )
 
 // File is what could be read of one input, and what could not.
