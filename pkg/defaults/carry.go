@@ -79,12 +79,11 @@ func (p *planner) gainsRestorePath(old *flink.Workload) bool {
 		old.History().EverStable == flink.No
 }
 
-// outgrows reports whether the old pin would only get the job refused: it is too
-// low for the new spec, and no state depends on it.
+// outgrows reports whether the old pin is too low for the new spec, so that carrying
+// it would only get the job refused. If state depends on it, the record takes over.
 func (p *planner) outgrows(old *flink.Workload) bool {
 	pin, pinned := old.Pin()
-	return pinned && p.w.WidestParallelism().N > pin && !p.w.Reactive() && !p.w.Batch() &&
-		flink.Plan(old, p.w).Restores() == flink.No
+	return pinned && p.w.WidestParallelism().N > pin && !p.w.Reactive() && !p.w.Batch()
 }
 
 // recordKeyGroups notes the max parallelism of a job's state in the update that
@@ -109,7 +108,7 @@ func (p *planner) recordKeyGroups(old *flink.Workload) {
 		p.plan.record = ""
 	case !next.Config.Get(flink.MaxParallelism).IsUnset():
 	case !wasPinned && (kept != "" || old.WidestParallelism().N == next.WidestParallelism().N):
-	case change.Restores() != flink.No || (old.Stateful() && old.History().EverStable != flink.No && !resetsState(change)):
+	case (old.Stateful() || next.Stateful()) && old.HoldsState() != flink.No && !resetsState(change):
 		if groups, ok := change.KeyGroups(); ok {
 			p.plan.record = strconv.FormatInt(groups.N, 10)
 		}

@@ -2,6 +2,7 @@ package flink
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 )
@@ -47,7 +48,7 @@ func (s *Spec) writeEdits(into object) {
 	config, entries := into.child("flinkConfiguration"), s.FlinkConfiguration.Entries
 	maps.DeleteFunc(config, func(key string, value any) bool {
 		_, isMap := value.(map[string]any)
-		return !isMap && len(entries.All(key)) == 0
+		return !isMap && !slices.ContainsFunc(entries.All(key), func(e Entry) bool { return !e.Nested })
 	})
 	for _, entry := range entries {
 		if _, written := config[entry.Key]; !written && !entry.Nested {

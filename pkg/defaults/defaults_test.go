@@ -1,0 +1,198 @@
+package defaults_test
+
+import (
+	"strconv"
+	"testing"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"github.com/flink-guard/flink-guard/pkg/cluster"
+	"github.com/flink-guard/flink-guard/pkg/defaults"
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+const (
+	bare = `
+kind: FlinkDeployment
+metadata: {name: orders, namespace: shop}
+spec:
+  flinkVersion: v1_20
+  vendorField: {kept: [1, 2]}
+  flinkConfiguration: {state.checkpoints.dir: "s3://state/checkpoints/", high-availability.type: kubernetes}
+  job: {parallelism: 4, upgradeMode: last-state}
+`
+	pinned  = "spec: {flinkConfiguration: {pipeline.max-parallelism: '128'}}"
+	haDir   = "spec: {flinkConfiguration: {high-availability.storageDir: 's3://state/checkpoints/ha/shop'}}"
+	account = "spec: {serviceAccount: flink}"
+	noHA    = "spec: {flinkConfiguration: {high-availability.type: null}}"
+	all     = "high-availability.storageDir,pipeline.max-parallelism,spec.serviceAccount"
+)
+
+func listed(keys string) string {
+	return "metadata: {annotations: {flink-guard.io/defaulted: '" + keys + "'}}"
+}
+
+// compose merges each YAML patch into the bare deployment.
+func compose(t *testing.T, patches ...string) []byte {
+	t.Helper()
+	merged := []byte("{}")
+	for _, text := range append([]string{bare}, patches...) {
+		patch, err := yaml.YAMLToJSON([]byte(text))
+		require.NoError(t, err)
+		merged, err = jsonpatch.MergePatch(merged, patch)
+		require.NoError(t, err)
+	}
+	return merged
+}
+
+func decode(t *testing.T, data []byte) *flink.Resource {
+	t.Helper()
+	r, err := flink.Decode(data)
+	require.NoError(t, err)
+	return r
+}
+
+func parse(t *testing.T, policyFile string) *policy.Policy {
+	t.Helper()
+	p, err := policy.Parse([]byte(policyFile), nil)
+	require.NoError(t, err)
+	return p
+}
+
+// mutate gives the patched object, having checked that the plan does the same in memory.
+func mutate(t *testing.T, policyFile string, sent, old []byte) string {
+	t.Helper()
+	req := policy.Request{Object: decode(t, sent), Surroundings: cluster.NewIndex()}
+	if old != nil {
+		req.Operation, req.Old = policy.Update, decode(t, old)
+	}
+	plan := defaults.For(req, parse(t, policyFile))
+	if encoded := plan.Patch(); encoded != nil {
+		patch, err := jsonpatch.DecodePatch(encoded)
+		require.NoError(t, err)
+		sent, err = patch.Apply(sent)
+		require.NoError(t, err)
+	}
+	patched, applied := decode(t, sent), plan.Apply(req.Object)
+	assert.Equal(t, patched.Annotations(), applied.Annotations())
+	assert.JSONEq(t, specOf(t, sent), specOf(t, applied.JSON()))
+	return string(sent)
+}
+
+func specOf(t *testing.T, object []byte) string {
+	t.Helper()
+	spec, err := jsonpatch.MergePatch(object, []byte(`{"metadata":null}`))
+	require.NoError(t, err)
+	return string(spec)
+}
+
+func TestCreate(t *testing.T) {
+	onlyAccount, notThePin := []string{account, listed("spec.serviceAccount")}, []string{haDir, account, listed("high-availability.storageDir,spec.serviceAccount")}
+	for name, c := range map[string]struct {
+		policy      string
+		sent, gains []string
+	}{
+		"fills all three":                {gains: []string{pinned, haDir, account, listed(all)}},
+		"leaves what is set":             {sent: []string{haDir, account, "spec: {flinkConfiguration: {pipeline: {max-parallelism: 64}}}"}},
+		"pins no session cluster":        {sent: []string{"spec: {job: null}"}, gains: notThePin},
+		"pins no batch job":              {sent: []string{"spec: {flinkConfiguration: {execution.runtime-mode: BATCH}}"}, gains: notThePin},
+		"pins no job that restores":      {sent: []string{"spec: {job: {initialSavepointPath: 's3://b/s'}}"}, gains: notThePin},
+		"never turns HA on":              {sent: []string{noHA, pinned}, gains: onlyAccount},
+		"derives nothing from a bad dir": {sent: []string{pinned, "spec: {flinkConfiguration: {state.checkpoints.dir: 's3://bare'}}"}, gains: onlyAccount},
+		"leaves to EMR what it supplies": {sent: []string{pinned, "spec: {emrReleaseLabel: emr-7}"}},
+		"makes a missing configuration": {
+			sent: []string{account, "spec: {flinkConfiguration: null}"}, gains: []string{pinned, listed("pipeline.max-parallelism")},
+		},
+		"does not write into a list": {sent: []string{"spec: {flinkConfiguration: [a]}"}, gains: onlyAccount},
+		"keeps the account that a key names": {
+			sent:  []string{pinned, haDir, "spec: {flinkConfiguration: {kubernetes.service-account: orders}}"},
+			gains: []string{"spec: {serviceAccount: orders}", listed("spec.serviceAccount")},
+		},
+		"leaves room for the autoscaler": {
+			sent:  []string{haDir, account, "spec: {flinkConfiguration: {job.autoscaler.enabled: 'true', job.autoscaler.vertex.max-parallelism: '200'}}"},
+			gains: []string{"spec: {flinkConfiguration: {pipeline.max-parallelism: '512'}}", listed("pipeline.max-parallelism")},
+		},
+		"obeys skip-defaults":       {sent: []string{"metadata: {annotations: {flink-guard.io/skip-defaults: pipeline.max-parallelism}}"}, gains: notThePin},
+		"fills no canary":           {sent: []string{"metadata: {labels: {flink.apache.org/canary: 'true'}}"}},
+		"fills no blue/green child": {sent: []string{"metadata: {ownerReferences: [{kind: FlinkBlueGreenDeployment, name: o}]}"}},
+		"fills a blue/green template": {
+			sent:  []string{"{kind: FlinkBlueGreenDeployment, spec: null}", "spec: {template: {spec: {job: {parallelism: 1}}}}"},
+			gains: []string{"spec: {template: {" + pinned + "}}", "spec: {template: {" + account + "}}", listed("pipeline.max-parallelism,spec.serviceAccount")},
+		},
+		"pins no session job whose cluster may have a pin": {sent: []string{"{kind: FlinkSessionJob, spec: {deploymentName: elsewhere}}"}},
+		"needs a spec":               {sent: []string{"spec: null"}},
+		"fills nothing in warn mode": {policy: "mode: warn"},
+		"can be turned off":          {policy: `defaults: {maxParallelism: {formula: none}, haStorageDir: "", serviceAccount: ""}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			assert.JSONEq(t, string(compose(t, append(c.sent, c.gains...)...)), mutate(t, c.policy, compose(t, c.sent...), nil))
+		})
+	}
+}
+
+func TestUpdate(t *testing.T) {
+	filled := []string{pinned, haDir, account, listed(all)}
+	raised := "spec: {flinkConfiguration: {pipeline.max-parallelism: '256'}}"
+	for name, c := range map[string]struct {
+		policy           string
+		old, sent, gains []string
+	}{
+		"gives an older job nothing":            {sent: []string{"spec: {image: new}"}},
+		"carries over a replace":                {old: filled, gains: filled},
+		"carries in warn mode":                  {policy: "mode: warn", old: filled, gains: filled},
+		"carries the live value":                {old: append(filled[:4:4], raised), gains: append(filled[:4:4], raised)},
+		"carries only what it filled":           {old: []string{pinned, account, listed("spec.serviceAccount")}, gains: []string{account, listed("spec.serviceAccount")}},
+		"fills the dir of HA that is turned on": {old: []string{noHA}, gains: []string{haDir, listed("high-availability.storageDir")}},
+		"stops at skip-defaults": {
+			old: filled, sent: []string{"metadata: {annotations: {flink-guard.io/skip-defaults: '" + all + "'}}"},
+		},
+		"withdraws for another spelling": {
+			old: filled, sent: append(filled[:4:4], "spec: {flinkConfiguration: {pipeline: {max-parallelism: 64}}}"),
+			gains: []string{"spec: {flinkConfiguration: {pipeline.max-parallelism: null}}", listed("high-availability.storageDir,spec.serviceAccount")},
+		},
+		"does not carry a pin that only traps a job without state": {
+			old: []string{pinned, listed("pipeline.max-parallelism")}, sent: []string{"spec: {job: {parallelism: 200}}"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			assert.JSONEq(t, string(compose(t, append(c.sent, c.gains...)...)), mutate(t, c.policy, compose(t, c.sent...), compose(t, c.old...)))
+		})
+	}
+}
+
+func TestMaxParallelismForEveryParallelism(t *testing.T) {
+	// The largest parallelism for each figure from 128 up, as Flink's KeyGroupRangeAssignment gives them.
+	upTo := []int64{85, 171, 341, 683, 1365, 2731, 5461, 10923, 32768}
+	r, index := decode(t, compose(t, noHA, account)), cluster.NewIndex()
+	pin := func(p *policy.Policy) string {
+		return defaults.For(policy.Request{Object: r, Surroundings: index}, p).Fills[0].Value
+	}
+	flinks, checklists := policy.Default(), parse(t, "defaults: {maxParallelism: {formula: checklist}}")
+	want := 128
+	for p := int64(1); p <= 32768; p++ {
+		if p > upTo[0] {
+			upTo, want = upTo[1:], want*2
+		}
+		r.Spec.Job.Parallelism = flink.Integer(p)
+		require.Equal(t, strconv.Itoa(want), pin(flinks), "parallelism %d", p)
+		if p <= 128 {
+			require.Equal(t, "128", pin(checklists), "parallelism %d", p)
+		} else {
+			require.Equal(t, strconv.Itoa(want), pin(checklists), "parallelism %d", p)
+		}
+	}
+	r.Spec.Job.Parallelism = flink.Integer(4)
+	assert.Equal(t, "720", pin(parse(t, "defaults: {maxParallelism: {minimum: 720}}")))
+}
+
+func TestOnlyNewFillsAreAnnounced(t *testing.T) {
+	req := policy.Request{Object: decode(t, compose(t, haDir, account)), Surroundings: cluster.NewIndex()}
+	assert.Equal(t, []string{`spec.flinkConfiguration[pipeline.max-parallelism]: filled with "128", the most this job can scale to once it has state`},
+		defaults.For(req, policy.Default()).Warnings())
+	req.Operation, req.Old = policy.Update, decode(t, compose(t, pinned, listed("pipeline.max-parallelism")))
+	assert.Empty(t, defaults.For(req, policy.Default()).Warnings())
+}
