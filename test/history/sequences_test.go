@@ -165,6 +165,7 @@ func TestSequencesOnAnAPIServer(t *testing.T) {
 	cp := controlplane.New(t, controlplane.Options{})
 	cp.Guard(t, controlplane.WebhookOptions{})
 	runSequences(t, func(t *testing.T) store { return &apiServer{t: t, cp: cp, namespace: cp.Namespace(t)} })
+	t.Run("the recipes in the docs", func(t *testing.T) { runRecipes(t, cp) })
 }
 
 func runSequences(t *testing.T, newStore func(*testing.T) store) {
