@@ -309,6 +309,7 @@ webhooks:
       - name: changed
         expression: >-
           oldObject == null || object.?spec != oldObject.?spec ||
+          (request.kind.kind == 'Scale' && !object.?spec.?replicas.hasValue()) ||
           object.metadata.?labels[?'flink.apache.org/canary'] != oldObject.metadata.?labels[?'flink.apache.org/canary'] ||
           ['flink-guard.io/defaulted', 'flink-guard.io/state-max-parallelism'].exists(key,
           object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])
@@ -363,6 +364,7 @@ webhooks:
       - name: changed
         expression: >-
           oldObject == null || object.?spec != oldObject.?spec ||
+          (request.kind.kind == 'Scale' && !object.?spec.?replicas.hasValue()) ||
           object.metadata.?labels[?'flink.apache.org/canary'] != oldObject.metadata.?labels[?'flink.apache.org/canary'] ||
           ['flink-guard.io/defaulted', 'flink-guard.io/state-max-parallelism'].exists(key,
           object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])
@@ -402,6 +404,7 @@ webhooks:
       - name: changed
         expression: >-
           oldObject == null || object.?spec != oldObject.?spec ||
+          (request.kind.kind == 'Scale' && !object.?spec.?replicas.hasValue()) ||
           object.metadata.?labels[?'flink.apache.org/canary'] != oldObject.metadata.?labels[?'flink.apache.org/canary'] ||
           ['flink-guard.io/defaulted', 'flink-guard.io/state-max-parallelism'].exists(key,
           object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])

@@ -97,6 +97,7 @@ func TestWithEveryReplicaStopped(t *testing.T) {
 		}
 		assertBlocked(t, tenant.Put(ctx, controlplane.Manifest(t, namespace, unsafeJob)), "create")
 		assertBlocked(t, tenant.Patch(ctx, jobs["orders"], `{spec: {replicas: 3}}`, "scale"), "scale")
+		assertBlocked(t, tenant.Patch(ctx, jobs["orders"], `{spec: {replicas: 0}}`, "scale"), "scale from unset to zero")
 	})
 
 	t.Run("labels, status and an unchanged spec pass", func(t *testing.T) {
@@ -165,7 +166,9 @@ func TestBreakingGlassKeepsFilledValuesInAPatchButNotInAReplace(t *testing.T) {
 	in.awaitGuarding()
 	job := controlplane.Manifest(t, in.namespace, soundJob)
 	cp.Put(t.Context(), job).Must(t)
-	serviceAccount := func() string { return in.kubectl("get", "flinkdeployment", "orders", "--output=jsonpath={.spec.serviceAccount}") }
+	serviceAccount := func() string {
+		return in.kubectl("get", "flinkdeployment", "orders", "--output=jsonpath={.spec.serviceAccount}")
+	}
 
 	cp.Patch(t.Context(), job, brokeGlass).Must(t)
 	assert.Equal(t, "flink", serviceAccount())

@@ -78,6 +78,8 @@ authorizer.group('flink.apache.org').resource(request.resource.resource)
 - name: changed
   expression: >-
     oldObject == null || object.?spec != oldObject.?spec ||
+    {{- /* A Scale shows zero replicas and unset replicas alike, so going from one to the other looks like no change. */}}
+    (request.kind.kind == 'Scale' && !object.?spec.?replicas.hasValue()) ||
     object.metadata.?labels[?'flink.apache.org/canary'] != oldObject.metadata.?labels[?'flink.apache.org/canary'] ||
     ['flink-guard.io/defaulted', 'flink-guard.io/state-max-parallelism'].exists(key,
     object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])
