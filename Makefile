@@ -14,11 +14,12 @@ GENERATED_DIGEST = git ls-files -z --cached --others --exclude-standard | xargs 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
+# The version is Go's VCS stamp, which GOFLAGS may have turned off.
 build: ## Build bin/webhook and bin/flink-guard
-	go build -o bin/ ./cmd/...
+	go build -buildvcs=auto -o bin/ ./cmd/...
 
 install: ## Install flink-guard into GOBIN
-	go install ./cmd/flink-guard
+	go install -buildvcs=auto ./cmd/flink-guard
 
 demo: bin/demo ## Watch the webhook at work on a real API server
 	@bin/demo
