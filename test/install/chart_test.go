@@ -1,6 +1,7 @@
 package install_test
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 	"testing"
@@ -88,6 +89,7 @@ func TestValuesThatCannotWorkAreRefusedWithTheReason(t *testing.T) {
 		`operator: {namespace: "a' b"}`:  "/operator/namespace",
 
 		`policy: {profile: paranoid}`:                 "/policy/profile",
+		`policy: {rules: {ha-disable: warn}}`:         "ha-disable",
 		`policy: {rule: {}}`:                          "rule",
 		`policy: {rules: {ha-disabled: forbid}}`:      "/policy/rules/ha-disabled",
 		`policy: {limits: {maxTaskManagers: plenty}}`: "/policy/limits/maxTaskManagers",
@@ -95,6 +97,23 @@ func TestValuesThatCannotWorkAreRefusedWithTheReason(t *testing.T) {
 	for values, want := range tests {
 		assert.ErrorContains(t, template(values).Err(), want, values)
 	}
+}
+
+func TestAPolicyPassesThroughTheChartUnchanged(t *testing.T) {
+	const policy = `{apiVersion: flink-guard.io/v1alpha1, kind: Policy, mode: warn, rules: {at-most-4-slots: warn},
+  limits: {checkpointInterval: {min: 10s}, maxTaskManagers: 1000000, maxCPU: 0.5, maxMemory: 800Gi, storagePrefixes: []},
+  defaults: {haStorageDir: "", serviceAccount: ""},
+  operator: {version: "1.10"},
+  overrides: [{namespaces: ["prod-*"], mode: enforce, limits: {maxTaskManagers: 0}}],
+  exemptions: [{namespace: payments, name: ledger, rules: [ha-disabled], reason: "{{ not a template }}", expires: 2099-06-30}],
+  customRules: [{id: at-most-4-slots, action: deny, expression: "job.slots <= 4 &&\n true", message: "no: too many", fix: use 4}]}`
+	mounted := rendered[corev1.ConfigMap](t, "policy: "+policy, "ConfigMap")[0].Data["policy.yaml"]
+
+	want, wantErr := yaml.YAMLToJSON([]byte(policy))
+	got, gotErr := yaml.YAMLToJSON([]byte(mounted))
+	require.NoError(t, errors.Join(wantErr, gotErr))
+	assert.JSONEq(t, string(want), string(got))
+	cp.CLI(soundJob, "check", "--policy", writeFile(t, "policy.yaml", mounted), "-").Must(t)
 }
 
 func TestTheDefaultsSuitAProductionCluster(t *testing.T) {

@@ -55,6 +55,25 @@ func TestInstallUpgradeAndUninstallLeaveRunningJobsAlone(t *testing.T) {
 	assertUntouched()
 }
 
+func TestAfterFixAJobNoLongerNeedsTheMutator(t *testing.T) {
+	in := install(t, "")
+	in.start(1)
+	in.awaitGuarding()
+	manifest := writeFile(t, "orders.yaml", soundJob)
+	in.kubectl("apply", "--filename", manifest)
+
+	cp.CLI("", "fix", "--cluster", "--namespace", in.namespace, manifest).Must(t)
+	in.upgrade("webhook: {validateOnly: true}")
+	assert.Equal(t, "1", in.kubectl("replace", "--filename", manifest, "--output=jsonpath={.metadata.generation}"))
+}
+
+func TestDoctorFindsAFreshInstallationSound(t *testing.T) {
+	in := install(t, "")
+	in.start(2)
+	in.awaitGuarding()
+	assert.Contains(t, cp.CLI("", "doctor").Must(t), "The installation is sound")
+}
+
 // completeJob needs nothing filled in.
 var completeJob = strings.NewReplacer(
 	"  flinkConfiguration:", "  serviceAccount: flink\n  flinkConfiguration:\n    high-availability.storageDir: s3://state/ha",

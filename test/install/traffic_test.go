@@ -3,8 +3,8 @@ package install_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/flink-guard/flink-guard/test/controlplane"
 )
@@ -92,7 +93,7 @@ func (c *tally) awaitMore(t *testing.T) {
 	controlplane.Eventually(t, func() error { return expect(count() >= want, "the traffic has stalled") })
 }
 
-// underTraffic runs maintenance while each job's spec is changed again and again. The API server
+// underTraffic runs maintenance while each job's spec is applied again and again, each time changed. The API server
 // keeps its connections, which would hide a bad certificate, so new ones are made alongside.
 func (in *installation) underTraffic(name string, jobs map[string]*controlplane.Object, maintenance func()) {
 	t, ctx := in.t, in.t.Context()
@@ -103,7 +104,11 @@ func (in *installation) underTraffic(name string, jobs map[string]*controlplane.
 	for _, job := range jobs {
 		clients.Go(func() {
 			applies.repeat(running, func(n int) error {
-				return cp.Patch(ctx, job, fmt.Sprintf(`{spec: {job: {args: [%q, "%d"]}}}`, name, n)).Err()
+				if err := unstructured.SetNestedStringSlice(job.Object, []string{name, strconv.Itoa(n)}, "spec", "job", "args"); err != nil {
+					return err
+				}
+				_, err := cp.Resource(job).Apply(ctx, job.GetName(), job, metav1.ApplyOptions{FieldManager: "test"})
+				return err
 			})
 		})
 	}
