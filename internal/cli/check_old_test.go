@@ -79,7 +79,10 @@ func TestAStatefulJobThatIsGoneOrRenamedIsReported(t *testing.T) {
 	}
 }
 
-func TestNeitherAStatelessNorAnUnreadableJobIsReportedGone(t *testing.T) {
+func TestStatelessUnreadableAndOperatorMadeJobsAreNotReportedGone(t *testing.T) {
+	child := edited(orders, "metadata:\n", "metadata:\n  ownerReferences: [{kind: FlinkBlueGreenDeployment, name: parent}]\n")
+
+	assert.Empty(t, checkChange(t, exported(child), "").results(t))
 	assert.Empty(t, checkChange(t, edited(orders, "last-state", "stateless"), "").results(t))
 	assert.Empty(t, checkChange(t, orders, orders+" broken").results(t))
 }

@@ -27,6 +27,22 @@ func TestExplainSaysWhetherTheJobRestartsAndFromWhat(t *testing.T) {
 	}
 }
 
+func TestExplainCountsKeyGroupsWithAndWithoutAPin(t *testing.T) {
+	unpinned := edited(orders, "metadata:\n", "metadata:\n  annotations: {flink-guard.io/skip-defaults: pipeline.max-parallelism}\n")
+	input := files{
+		"pinned.yaml": edited(orders, haLine, haLine+pinLine), "unpinned.yaml": unpinned, "was-wide.yaml": atParallelism(unpinned, "200"),
+		"restored.yaml": edited(orders, "  job:\n", "  job:\n    initialSavepointPath: s3://state/sp\n"),
+	}
+	for arguments, want := range map[string]string{
+		"pinned.yaml":                       "720, 72 per subtask",
+		"unpinned.yaml":                     "128 (Flink's choice, as nothing pins it), 12 or 13 per subtask",
+		"unpinned.yaml --old was-wide.yaml": "512 (an estimate of its state's), 51 or 52 per subtask",
+		"restored.yaml":                     "as many as the state that it restores has",
+	} {
+		assert.Contains(t, input.run(t, "explain "+arguments).stdout, "Key groups     "+want)
+	}
+}
+
 func TestExplainSaysWhatItCannotTell(t *testing.T) {
 	_, jobAlone, _ := strings.Cut(session, "---\n")
 	const header = "apiVersion: flink.apache.org/v1beta1\nmetadata: {name: a}\n"

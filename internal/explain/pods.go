@@ -61,17 +61,24 @@ func (p *page) taskManagers() string {
 	each := p.each(flink.TaskManager)
 	switch {
 	case p.onDemand() && slotsKnown:
-		return "started as jobs need them, with " + count(slots, "slot") + each
+		return "started as jobs need them, with " + inSlots(slots) + each
 	case !counted:
 		return unknown
 	case !slotsKnown:
 		return fmt.Sprint(n, each)
 	case p.Is(flink.SessionCluster):
-		return fmt.Sprintf("%d with %s%s", n, count(slots, "slot"), each)
+		return fmt.Sprintf("%d with %s%s", n, inSlots(slots), each)
 	case p.Is(flink.SessionJob):
-		return fmt.Sprintf("%d of the cluster's (parallelism %d on %s)%s", n, p.WidestParallelism().N, count(slots, "slot"), each)
+		return fmt.Sprintf("%d of the cluster's (parallelism %d on %s)%s", n, p.WidestParallelism().N, inSlots(slots), each)
 	}
-	return fmt.Sprintf("%d (parallelism %d on %s)%s", n, p.WidestParallelism().N, count(slots, "slot"), each)
+	return fmt.Sprintf("%d (parallelism %d on %s)%s", n, p.WidestParallelism().N, inSlots(slots), each)
+}
+
+func inSlots(n int64) string {
+	if n == 1 {
+		return "1 slot"
+	}
+	return fmt.Sprint(n, " slots")
 }
 
 func (p *page) each(role *flink.Role) string {

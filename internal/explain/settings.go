@@ -14,7 +14,7 @@ import (
 )
 
 // maxColumn keeps one long key or value from pushing every other line's origin off the screen.
-const maxColumn = 72
+const maxColumn = 88
 
 // shownWhenUnset are the settings whose defaults the figures on the page rest on.
 var shownWhenUnset = []flink.Setting{flink.TaskSlots, flink.CheckpointTimeout}

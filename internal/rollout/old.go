@@ -38,11 +38,13 @@ func (r *Rollout) pairWithFiles(set *Set) {
 			paired[ref]++
 		}
 	}
-	if len(set.Unreadable) > 0 {
-		return // what seems gone may only be unreadable
-	}
 	for _, former := range r.before.Steps {
-		if ref := former.Resource.Ref(); ref.Name != "" && paired[ref] == 0 {
+		ref := former.Resource.Ref()
+		switch _, isChild := former.Resource.BlueGreenParent(); {
+		case ref.Name == "" || paired[ref] > 0:
+		case isChild: // the operator's own, so only an export has it
+			r.index.Put(former.Object)
+		case len(set.Unreadable) == 0: // else what seems gone may only be unreadable
 			r.gone = append(r.gone, former)
 		}
 	}

@@ -133,7 +133,7 @@ func (s lineStyle) lines(entries []entry, indent string, more bool) []string {
 // quote leaves a string bare only where every YAML reader takes it for that string.
 func (s lineStyle) quote(text string) string {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	if !s.flow && resolve(text) == text && strings.Contains(letters, text[:1]) &&
+	if !s.flow && resolve(text) == text && strings.ContainsAny(text[:1], letters) &&
 		strings.Trim(text, letters+"0123456789./:_-") == "" && !strings.HasSuffix(text, ":") {
 		return text
 	}

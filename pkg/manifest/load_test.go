@@ -103,11 +103,11 @@ func TestABrokenDocumentIsNamedAndHidesNoOther(t *testing.T) {
 }
 
 func aliasBomb(levels int) string {
-	text := "l0: &l0 [xxxxxxxx]\n"
+	text := []byte("l0: &l0 [xxxxxxxx]\n")
 	for i := range levels {
-		text += fmt.Sprintf("l%d: &l%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*l%d,", i), 10))
+		text = fmt.Appendf(text, "l%d: &l%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*l%d,", i), 10))
 	}
-	return text
+	return string(text)
 }
 
 func TestInputPastALimitIsRefused(t *testing.T) {

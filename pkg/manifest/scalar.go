@@ -33,7 +33,7 @@ func resolve(text string) any {
 			return number
 		}
 	}
-	if !strings.Contains("+-0123456789", text[:1]) {
+	if !strings.ContainsAny(text[:1], "+-0123456789") {
 		return text
 	}
 	digits := strings.ReplaceAll(text, "_", "")

@@ -27,7 +27,7 @@ func writeGitHub(out output, r *Report) error {
 		}
 	}
 	out.line(r.summary())
-	return nil
+	return out.Flush()
 }
 
 func annotate(out output, action policy.Action, title, file string, at manifest.Position, message string) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/go-json-experiment/json"
@@ -104,7 +105,7 @@ func jsonResultOf(r *Result) jsonResult {
 func (o output) json(value any) error {
 	err := json.MarshalWrite(inertJSON{o}, value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	o.line()
-	return err
+	return cmp.Or(err, o.Flush())
 }
 
 // inertJSON also escapes what JSON allows in a string but a terminal or a CI runner would act on. The

@@ -62,7 +62,7 @@ func writeJUnit(out output, r *Report) error {
 	encoder.Indent("", "  ")
 	err := encoder.Encode(all)
 	out.line()
-	return err
+	return cmp.Or(err, out.Flush())
 }
 
 func (s *junitSuites) add(name string, cases []junitCase) {

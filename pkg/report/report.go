@@ -118,8 +118,5 @@ func (*Format) Type() string { return "FORMAT" }
 // Write writes r in a format, in colour if w is a terminal.
 func (r *Report) Write(w io.Writer, format Format) error {
 	out := output{Writer: bufio.NewWriterSize(w, 64<<10), Palette: terminal.PaletteFor(w)}
-	if err := formats[format](out, r); err != nil {
-		return err
-	}
-	return out.Flush()
+	return formats[format](out, r)
 }

@@ -25,7 +25,7 @@ func writeText(out output, r *Report) error {
 		}
 	}
 	out.line(out.Paint(terminal.Bold, r.summary()))
-	return nil
+	return out.Flush()
 }
 
 func writeResult(out output, r *Result) {
@@ -111,9 +111,10 @@ func tallyOf(results []Result) tally {
 			t.denied++
 		}
 		for _, f := range result.Findings {
-			if f.Action == policy.Warn {
+			switch f.Action {
+			case policy.Warn:
 				t.warnings++
-			} else if f.Action == policy.Note {
+			case policy.Note:
 				t.notes++
 			}
 		}
