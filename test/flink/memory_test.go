@@ -42,7 +42,7 @@ func (d dice) memorySettings(role memory.Role) config {
 		case strings.HasSuffix(key, "fraction"):
 			settings[key] = d.pick("0", "0.05", "0.7", "1", fmt.Sprintf("%.2f", d.Float64()), fmt.Sprint(d.Float64()/3), fmt.Sprint(d.Float64()/2))
 		case strings.HasSuffix(key, "numberOfBuffers"):
-			settings[key] = d.pick("2048", "4096", "20000")
+			settings[key] = d.pick("2048", "4096", "20000", "-1")
 		case strings.HasSuffix(key, "segment-size"):
 			settings[key] = d.pick("4k", "32k", "64k", "48k")
 		case strings.HasSuffix(key, "flink.size"), strings.HasSuffix(key, ".max"):

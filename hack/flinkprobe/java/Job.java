@@ -18,9 +18,11 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.rpc.RpcSystem;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
+import org.apache.flink.util.Reference;
 
 /** A small keyed job on a cluster of its own, as an application has. Each key's state is the run that wrote it. */
 final class Job {
@@ -29,6 +31,9 @@ final class Job {
     private static final Map<String, String> ON_LOOPBACK = Map.of(
             "rest.address", "127.0.0.1", "rest.bind-address", "127.0.0.1", "rest.bind-port", "0",
             "jobmanager.bind-host", "127.0.0.1", "taskmanager.bind-host", "127.0.0.1", "taskmanager.host", "127.0.0.1");
+
+    /** Shared, as loading it is most of a cluster's start. */
+    private static final RpcSystem RPC = RpcSystem.load();
 
     /** For each key that this run has met, whether an earlier run had left state for it. */
     private static final Map<Long, Boolean> FOUND_STATE = new ConcurrentHashMap<>();
@@ -47,8 +52,9 @@ final class Job {
         config.addAll(Configuration.fromMap(ON_LOOPBACK));
         FOUND_STATE.clear();
         JobGraph graph = graph(config);
-        try (MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder().setConfiguration(config)
-                .setNumSlotsPerTaskManager(config.get(TaskManagerOptions.NUM_TASK_SLOTS)).build())) {
+        MiniClusterConfiguration setup = new MiniClusterConfiguration.Builder().setConfiguration(config)
+                .setNumSlotsPerTaskManager(config.get(TaskManagerOptions.NUM_TASK_SLOTS)).build();
+        try (MiniCluster cluster = new MiniCluster(setup, () -> Reference.borrowed(RPC))) {
             cluster.start();
             JobID job = await(cluster.submitJob(graph)).getJobID();
             awaitWork(cluster, job);

@@ -144,13 +144,16 @@ func (m *model) countsBuffers() bool {
 func (m *model) bufferMemory() int64 {
 	key, text, _ := m.read(&networkBuffers)
 	buffers, err := value.Int(text)
-	if err != nil || buffers < 0 {
+	if err != nil {
 		m.fail(BadValue, key, "%s is not a whole number such as 2048", key)
+	}
+	if buffers < 0 {
+		m.fail(BadBuffers, key, "%s is negative", key)
 		return 0
 	}
 	segment := m.size(&segmentSize)
 	if segment < 4<<10 || segment > 1<<30 || bits.OnesCount64(uint64(segment)) != 1 {
-		m.fail(BadValue, segmentSize.key, "%s must be a power of two from 4k to 1g", segmentSize.key)
+		m.fail(BadBuffers, segmentSize.key, "%s must be a power of two from 4k to 1g", segmentSize.key)
 		return 0
 	}
 	return buffers * segment

@@ -38,8 +38,9 @@ type Class string
 
 // The classes of Error.
 const (
-	Missing            Class = "missing" // nothing says how large the process is
-	BadValue           Class = "bad-value"
+	Missing            Class = "missing"   // nothing says how large the process is
+	BadValue           Class = "bad-value" // it does not parse
+	BadBuffers         Class = "bad-buffers"
 	BadFraction        Class = "bad-fraction"
 	MinAboveMax        Class = "min-above-max"
 	Overflow           Class = "overflow"

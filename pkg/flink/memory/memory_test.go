@@ -109,6 +109,20 @@ func TestErrorsShowTheSum(t *testing.T) {
 	}
 }
 
+// Callers leave BadValue to whoever checks that values parse, so it must mean nothing else.
+func TestBufferFiguresThatParseAreNoBadValue(t *testing.T) {
+	for _, figures := range [][2]string{{"2048", "48k"}, {"-1", "32k"}} {
+		_, err := memory.Compute(memory.TaskManager, flink120, config{
+			"taskmanager.memory.process.size":     "4g",
+			"taskmanager.network.numberOfBuffers": figures[0],
+			"taskmanager.memory.segment-size":     figures[1],
+		}.get)
+		var failure *memory.Error
+		require.ErrorAs(t, err, &failure)
+		assert.Equal(t, memory.BadBuffers, failure.Class)
+	}
+}
+
 func TestNetworkMemoryDependsOnTheVersion(t *testing.T) {
 	buffers := config{"taskmanager.memory.flink.size": "40g", "taskmanager.network.numberOfBuffers": "4096"}
 	plain := config{"taskmanager.memory.flink.size": "40g"}
