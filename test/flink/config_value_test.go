@@ -37,7 +37,7 @@ func TestAValueIsReportedExactlyWhenFlinkCannotParseIt(t *testing.T) {
 				cases.count(refused(b.T, err))
 				_, verdict := b.admit(nil, b.application(set(key, text)))
 				reported := finding(verdict, "config-value")
-				assert.Equal(b, err != nil, reported.Rule != "", "%s: %q\nFlink: %v\nours: %v", key, text, err, reported)
+				require.Equal(b, err != nil, reported.Rule != "", "%s: %q\nFlink: %v\nours: %v", key, text, err, reported)
 			}
 		}
 		cases.requireBothWays(b.T)

@@ -68,6 +68,13 @@ func parseBoth(kind, input, recorded string, version release.Version) (got, want
 	return got, whole, err
 }
 
+func TestISODurationsCameWithFlink21(t *testing.T) {
+	for version, reads := range map[release.Version]bool{flink120: false, release.V(2, 0): false, flink21: true, {}: true} {
+		_, err := value.Duration("PT1M", version)
+		assert.Equal(t, reads, err == nil, version)
+	}
+}
+
 func TestResourceMemoryTakesFlinkSizesThenWholeQuantities(t *testing.T) {
 	for text, want := range map[string]int64{
 		"2g": 2 << 30, "2G": 2 << 30, "2048m": 2 << 30, "2Gi": 2 << 30, "2 gi": 2 << 30, "2GiB": 2 << 30,
