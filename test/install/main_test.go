@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -35,17 +36,15 @@ spec:
   taskManager: {resource: {cpu: 1, memory: 2048m}}
   job: {jarURI: "local:///opt/orders.jar", parallelism: 2, upgradeMode: last-state}
 `
-	// Short waits, and a timeout that a busy test machine will not reach.
-	testValues = `
-drainSeconds: 2
-webhook: {timeoutSeconds: 30}
-certificates: {selfManaged: {overlap: 3s}}
-`
+	overlap = 3 * time.Second
 )
 
 var (
 	cp    *controlplane.ControlPlane
 	chart = controlplane.Path("charts", "flink-guard")
+
+	// Short waits, and a timeout that a busy test machine will not reach.
+	testValues = fmt.Sprintf("{drainSeconds: 2, webhook: {timeoutSeconds: 30}, certificates: {selfManaged: {overlap: %s}}}", overlap)
 
 	unsafeJob = strings.NewReplacer("name: orders", "name: unsafe", "high-availability.type: kubernetes", "").Replace(soundJob)
 )

@@ -39,9 +39,11 @@ func TestNoAdmissionFailsThroughMaintenance(t *testing.T) {
 	})
 
 	in.underTraffic("CA rotation", jobs, func() {
-		oldCA := string(in.keys()["ca.crt"])
+		oldCA, began := string(in.keys()["ca.crt"]), time.Now()
 		in.dropFromSecret("ca.key")
 		in.awaitKeys(replicas, func(keys map[string][]byte) bool { return !strings.Contains(string(keys["ca.crt"]), oldCA) })
+		// Nothing lags on loopback, so the traffic alone would not miss the waits. Load can only lengthen them.
+		assert.GreaterOrEqual(t, time.Since(began), 2*overlap, "both CAs are trusted for one overlap on each side of the switch")
 	})
 
 	in.underTraffic("policy reload", jobs, func() {
