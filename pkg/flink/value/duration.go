@@ -18,10 +18,10 @@ var errNotDuration = errors.New("not a whole number with a unit such as ms, s, m
 // Duration reads a duration as that Flink version does; the zero Version is
 // the newest. One beyond time.Duration's 292 years saturates.
 func Duration(text string, version release.Version) (time.Duration, error) {
-	since21 := !version.Known() || version.AtLeast(2, 1) // added ISO 8601 and counts beyond 64 bits
+	since := func(major, minor int) bool { return !version.Known() || version.AtLeast(major, minor) }
 	text = trim(text)
 	digits, label := cutDigits(text)
-	if digits == "" && since21 {
+	if digits == "" && since(2, 1) {
 		return isoDuration(text)
 	}
 	unit, ok := durationUnit(trim(label))
@@ -32,7 +32,7 @@ func Duration(text string, version release.Version) (time.Duration, error) {
 	switch {
 	case err == nil && count <= math.MaxInt64/int64(unit):
 		return time.Duration(count) * unit, nil
-	case (err == nil || since21) && fitsJavaDuration(digits, unit):
+	case (err == nil || since(2, 0)) && fitsJavaDuration(digits, unit):
 		return math.MaxInt64, nil
 	}
 	return 0, errTooLarge
