@@ -116,7 +116,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		"profile: strict\nprofile: minimal":           `line 2: "profile" is already given on line 1`,
 		"profile: {{ .Values.profile }}":              `a template that was not rendered`,
 		"profile: strict\n---\nmode: warn":            `holds one YAML document`,
-		"limits:\n\tmaxCPU: 1":                        `spaces, not tabs`,
+		"limits:\n\tmaxCPU: 1":                        `line 2`,
 		"limits: {maxTaskManagers: 2.5}":              `must be a whole number`,
 		"limits: {maxTaskManagers: -1}":               `must be a whole number`,
 		"limits: {maxTaskManagers: [1]}":              `must be a whole number`,

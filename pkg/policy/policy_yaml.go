@@ -34,8 +34,6 @@ func onlyDocument(data []byte) (*yaml.Node, error) {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return only, nil
-		} else if err != nil && bytes.Contains(data, []byte("\n\t")) {
-			return nil, fmt.Errorf("%w; YAML is indented with spaces, not tabs", err)
 		} else if err != nil {
 			return nil, err
 		}
