@@ -65,7 +65,7 @@ func requireSameAsKubectl(t require.TestingT, text string) {
 var trickyScalars = strings.Split(`y|N|yes|No|ON|off|oN|true|TRUE|tRUE|~|null|Null|nULL||0|-0|-0.0|+1|007|0755|08|0o17|0x1F|-0x1f|0b101|0b-1|-0b11|1_000|_1|1_|`+
 	`1.10|1.0|1.|.5|._5|.5e3|1e3|1E+3|1e-7|1e21|1e400|1.2.3|.inf|-.INF|.NaN|inf|+inf|0x1p4|1:30|190:20:30.15|9223372036854775807|9223372036854775808|`+
 	`123456789012345678901234567890|2027-01-02|2027-01-02T03:04:05Z|2027-1-2 3:4:5|2048m|=|<<|"1.10"|'yes'|"\x41\u00e9\n"|'it''s'|`+
-	`!!str 1.10|!!int "12"|!!float 1|!!bool yes|!!null ~|!!int abc|!!binary aGk=|!!binary /w==|!!binary ???|!custom 1|! 12|!!timestamp 2027-01-02`, "|")
+	`!!str 1.10|!!int "12"|!!float 1|!!bool yes|!!null ~|!!int abc|!!binary aGk=|!!binary /w==|!!binary ???|!custom 1|! 12|!|&a ! 12|!!timestamp 2027-01-02`, "|")
 
 func TestScalarsMeanWhatTheyMeanToKubectl(t *testing.T) {
 	for _, scalar := range trickyScalars {

@@ -173,10 +173,20 @@ func (b *yamlBuilder) meaning(y *yaml.Node) (any, error) {
 	switch {
 	case y.Style&yaml.TaggedStyle != 0:
 		return resolveTagged(y.Tag, y.Value)
-	case y.Style != 0, y.Value != "" && strings.HasPrefix(b.cursor.rest(), "!"): // the parser drops a bare "!"
+	case y.Style != 0, b.hasBareTag(y):
 		return y.Value, nil
 	}
 	return resolve(y.Value), nil
+}
+
+// hasBareTag finds the "!" that makes a scalar a string, which the parser drops.
+func (b *yamlBuilder) hasBareTag(y *yaml.Node) bool {
+	rest := b.cursor.rest()
+	if y.Anchor != "" {
+		rest = strings.TrimLeft(strings.TrimPrefix(rest, "&"+y.Anchor), " \t")
+	}
+	rest, tagged := strings.CutPrefix(rest, "!")
+	return tagged && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n"))
 }
 
 // written returns the scalar at the cursor as the file spells it, if that is its value and at most quotes.
