@@ -1,6 +1,10 @@
 package flink
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/release"
+)
 
 // HAKind is a kind of high availability service.
 type HAKind string
@@ -49,7 +53,7 @@ func (w *Workload) HA() HA {
 		ha.Kind = HAUnknown
 	case ha.Type.IsUnset() || strings.EqualFold(text, "none"):
 		ha.Kind = HAOff
-	case strings.EqualFold(text, "kubernetes") || text == kubernetesHAFactory:
+	case strings.EqualFold(text, w.KubernetesHAType()) || text == kubernetesHAFactory:
 		ha.Kind = HAKubernetes
 	case strings.EqualFold(text, "zookeeper"):
 		ha.Kind = HAZooKeeper
@@ -59,6 +63,14 @@ func (w *Workload) HA() HA {
 		ha.Kind = HAInvalid
 	}
 	return ha
+}
+
+// KubernetesHAType is the type that turns on Kubernetes HA. Its short name came with Flink 1.16.
+func (w *Workload) KubernetesHAType() string {
+	if w.Version == release.V(1, 15) {
+		return kubernetesHAFactory
+	}
+	return string(HAKubernetes)
 }
 
 func (w *Workload) sessionClusterHA() HA {

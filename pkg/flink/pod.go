@@ -117,9 +117,10 @@ func (w *Workload) Pod(role *Role) Pod {
 
 func mergePods(base, over Pod, byName bool) Pod {
 	return Pod{
-		Containers: mergeLists(base.Containers, over.Containers, byName),
-		Volumes:    mergeLists(base.Volumes, over.Volumes, byName),
-		Incomplete: base.Incomplete || over.Incomplete,
+		Containers:     mergeLists(base.Containers, over.Containers, byName),
+		InitContainers: mergeLists(base.InitContainers, over.InitContainers, byName),
+		Volumes:        mergeLists(base.Volumes, over.Volumes, byName),
+		Incomplete:     base.Incomplete || over.Incomplete,
 	}
 }
 

@@ -90,8 +90,11 @@ func (m *model) splitTaskManager() {
 	}
 	whole := part{flinkPart, m.Flink}
 	parts := [...]part{
-		{frameworkHeapPart, m.FrameworkHeap}, {frameworkOffHeapPart, m.FrameworkOffHeap},
-		{taskOffHeapPart, m.TaskOffHeap}, {managedPart, m.Managed}, {},
+		{frameworkHeapPart, m.FrameworkHeap},
+		{frameworkOffHeapPart, m.FrameworkOffHeap},
+		{taskOffHeapPart, m.TaskOffHeap},
+		{managedPart, m.Managed},
+		{},
 	}
 	last := &parts[len(parts)-1]
 

@@ -92,13 +92,19 @@ func TestErrorsShowTheSum(t *testing.T) {
 	}{
 		{config{}, process, "nothing says how much memory the TaskManager has"},
 		{config{process: "256m"}, process, "256m process memory is less than 256m metaspace + 192m JVM overhead = 448m"},
-		{config{process: "512m"}, process, "512m - 256m metaspace - 192m JVM overhead = 64m Flink memory is less than " +
+		{config{process: "512m"}, process, "64m Flink memory (512m - 256m metaspace - 192m JVM overhead) is less than " +
 			"128m framework heap + 128m framework off-heap + 25.6m managed + 64m network = 345.6m"},
-		{config{process: "4g", "taskmanager.memory.flink.size": "1g"}, process,
+		{
+			config{process: "4g", "taskmanager.memory.flink.size": "1g"},
+			process,
 			"4g process memory leaves 2816m for JVM overhead after 1g Flink memory + 256m metaspace = 1280m, " +
-				"which is above the 1g of taskmanager.memory.jvm-overhead.max"},
-		{config{process: "4g", "taskmanager.network.memory.max": "32m"}, "taskmanager.network.memory.max",
-			"taskmanager.memory.network.min (64m) is above taskmanager.network.memory.max (32m)"},
+				"which is above the 1g of taskmanager.memory.jvm-overhead.max",
+		},
+		{
+			config{process: "4g", "taskmanager.network.memory.max": "32m"},
+			"taskmanager.network.memory.max",
+			"taskmanager.memory.network.min (64m) is above taskmanager.network.memory.max (32m)",
+		},
 		{config{process: "hunter2"}, process, "taskmanager.memory.process.size is not a memory size such as 512m or 2g"},
 	} {
 		_, err := memory.Compute(memory.TaskManager, flink120, test.config.get)
@@ -131,8 +137,11 @@ func TestNetworkMemoryDependsOnTheVersion(t *testing.T) {
 		config    config
 		mebibytes int64
 	}{
-		{flink120, buffers, 128}, {release.V(2, 0), buffers, 4096}, {release.Version{}, buffers, 4096},
-		{release.V(1, 16), plain, 1024}, {release.V(1, 17), plain, 4096},
+		{flink120, buffers, 128},
+		{release.V(2, 0), buffers, 4096},
+		{release.Version{}, buffers, 4096},
+		{release.V(1, 16), plain, 1024},
+		{release.V(1, 17), plain, 4096},
 	} {
 		split, err := memory.Compute(memory.TaskManager, test.version, test.config.get)
 		require.NoError(t, err)

@@ -53,8 +53,8 @@ func (m *model) describe(whole part) string {
 	if whole.kind != flinkPart || m.Process == 0 {
 		return whole.text()
 	}
-	return value.RoughMemory(m.Process) + " - " + part{metaspacePart, m.Metaspace}.text() +
-		" - " + part{overheadPart, m.Overhead}.text() + " = " + whole.text()
+	return whole.text() + " (" + value.RoughMemory(m.Process) + " - " + part{metaspacePart, m.Metaspace}.text() +
+		" - " + part{overheadPart, m.Overhead}.text() + ")"
 }
 
 // addition writes "128m heap + 64m off-heap = 192m", leaving out empty parts.
