@@ -83,7 +83,7 @@ func describeRule(w io.Writer, rule policy.Rule, settings *policy.Settings) erro
 	fmt.Fprintf(&page, "%s: %s\n\n", palette.Paint(terminal.Bold, rule.ID), terminal.Line(rule.Summary))
 	fmt.Fprintf(&page, "Class %s. Action: %s (minimal: %s, standard: %s, strict: %s)\n", rule.Class, actionUnder(settings, rule),
 		rule.Action(policy.Minimal), rule.Action(policy.Standard), rule.Action(policy.Strict))
-	for _, section := range [][2]string{{"Why", rule.Why}, {"Example", rule.Example}, {"Fix", rule.Fix}} {
+	for _, section := range [][2]string{{"Why", rule.Why}, {"Example", rules.Example(rule.ID)}, {"Fix", rule.Fix}} {
 		if section[1] != "" {
 			fmt.Fprintf(&page, "\n%s\n  %s\n", palette.Paint(terminal.Bold, section[0]), terminal.Lines(section[1]))
 		}

@@ -94,8 +94,8 @@ const (
 type Rule struct {
 	ID    string
 	Class Class
-	// Summary is one line. Why, Example and Fix are short paragraphs of Markdown.
-	Summary, Why, Example, Fix string
+	// Summary is one line. Why and Fix are short paragraphs of Markdown.
+	Summary, Why, Fix string
 
 	// On is the set of shapes that the rule applies to; zero is all.
 	On   flink.Shape

@@ -12,9 +12,8 @@ var autoscalerConfig = policy.Rule{
 	Summary: "an autoscaler setting that the operator refuses",
 	Why: "With the autoscaler on, the operator checks its factors, utilization bounds, excluded periods and, from 1.16, " +
 		"that the metrics window holds a reconcile interval. A check that only some releases make warns while the operator's version is unknown.",
-	Example: "`job.autoscaler.scale-down.max-factor: \"-0.5\"`",
-	Fix:     "Use a value in the range that the message gives.",
-	On:      flink.Runnable,
+	Fix: "Use a value in the range that the message gives.",
+	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Config.Bool(flink.AutoscalerEnabled) != flink.Yes {
 			return
@@ -25,8 +24,8 @@ var autoscalerConfig = policy.Rule{
 		if periods := s.Config.Get("job.autoscaler.excluded.periods"); periods.IsGiven() {
 			for _, period := range value.List(periods.Text) {
 				if err := value.ExcludedPeriod(period); err != nil {
-					r.AtValue(periods).OfValue(period).Problem("%s is no period: %v", flink.Quote(period), err).
-						Fix("use a daily range such as 09:00:00-11:00:00, a Quartz cron expression, or one of each joined by &&")
+					r.AtValue(periods).OfValue(period).Problem("the operator cannot read %s: %v", flink.Quote(period), err).
+						Fix("correct or remove it; several periods are separated by semicolons")
 				}
 			}
 		}
@@ -45,11 +44,13 @@ func checkRange(s *policy.Subject, r *policy.Reporter, allowed flink.Range) {
 	if !ok {
 		return
 	}
+	const operatorsLimit, theTarget = "the operator's limit", "the utilization target"
+	low, high := operatorsLimit, operatorsLimit
 	if target, known := s.Config.Number(flink.UtilizationTarget); known && target >= 0 && target <= 1 {
 		if allowed.AboveTarget {
-			allowed.Low = target
+			allowed.Low, low = target, theTarget
 		} else if allowed.BelowTarget {
-			allowed.High = target
+			allowed.High, high = target, theTarget
 		}
 	} else if allowed.BelowTarget {
 		allowed.High = 1
@@ -57,10 +58,10 @@ func checkRange(s *policy.Subject, r *policy.Reporter, allowed flink.Range) {
 	switch v := s.Config.Get(allowed.Setting); {
 	case number < allowed.Low:
 		r.AtValue(v).Measure(allowed.Low-number).If(allowed.CheckedBy(s.Workload)).
-			Problem("%s is below %g", v, allowed.Low).Fix("use %g or more", allowed.Low)
+			Problem("%s is below %s of %g", v, low, allowed.Low).Fix("use %g or more", allowed.Low)
 	case number > allowed.High:
 		r.AtValue(v).Measure(number-allowed.High).If(allowed.CheckedBy(s.Workload)).
-			Problem("%s is above %g", v, allowed.High).Fix("use %g or less", allowed.High)
+			Problem("%s is above %s of %g", v, high, allowed.High).Fix("use %g or less", allowed.High)
 	}
 }
 
@@ -69,7 +70,6 @@ var autoscalerCeiling = policy.Rule{
 	Class:   policy.Readiness,
 	Summary: "the autoscaler may aim above the job's max parallelism",
 	Why:     "No vertex can run wider than the max parallelism, so the autoscaler stops short of the maximum that it was given.",
-	Example: "`job.autoscaler.vertex.max-parallelism: \"500\"` with `pipeline.max-parallelism: \"128\"`",
 	Fix:     "Lower the autoscaler's maximum to the max parallelism.",
 	On:      flink.Jobs,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

@@ -11,21 +11,22 @@ var stateBackend = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a state backend that this Flink version lacks",
 	Why:     "Flink takes an unknown name for a class, and the job fails. Flink 2 dropped `filesystem` and `jobmanager`, and added `forst`. A class name passes.",
-	Example: "`state.backend.type: filesystem` on Flink 2.",
 	Fix:     "Use `hashmap` or `rocksdb`.",
 	On:      flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		v := s.Config.Get(flink.StateBackend)
 		if format := s.Config.Get(flink.SavepointFormat); s.Backend() == flink.BackendForSt && s.UpgradeMode() == flink.ModeSavepoint &&
 			!format.Is("native") && !format.IsUnknown() {
-			r.AtValue(format).Problem("forst cannot take the canonical savepoint that each upgrade asks for").Fix("set it to NATIVE").Unsure()
+			r.AtValue(format).Problem("forst cannot take the canonical savepoint that each upgrade asks for").Fix("set this to NATIVE").Unsure()
 		}
 		if s.Backend() != flink.BackendInvalid || v.Origin == flink.FromSessionCluster {
 			return
 		}
-		report := r.AtValue(v).OfValue(v.Text).Problem("this Flink version has no state backend called %s", v).Fix("use hashmap or rocksdb")
+		report := r.AtValue(v).OfValue(v.Text).Problem("%s has no state backend called %s", thisFlink(s.Workload), v).Fix("use hashmap or rocksdb")
 		if v.Is("filesystem") || v.Is("jobmanager") {
 			report.Fix("use hashmap, which reads the same checkpoints")
+		} else if v.Is("forst") {
+			report.Fix("use rocksdb, or move to Flink 2")
 		}
 		if !s.ExactOptions() || v.IsBlank() || s.OnEMR() || s.OnIBM() {
 			report.Unsure()
@@ -38,15 +39,19 @@ var stateBackendUnset = policy.Rule{
 	Class:         policy.Readiness,
 	Summary:       "a stateful job that never chose a state backend",
 	Why:           "The default keeps all state on the heap, and a later switch needs a canonical savepoint.",
-	Example:       "`upgradeMode: savepoint` with no `state.backend.type`.",
 	Fix:           "Choose `rocksdb` for state that may outgrow memory, else `hashmap`.",
 	On:            flink.Jobs,
 	StreamingOnly: true,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
-		if v := s.Config.Get(flink.StateBackend); s.Stateful() && v.IsUnset() {
-			r.AtValue(v).Problem("no state backend is chosen, so unless the code sets one all state lives on the heap").
-				Fix("set it to hashmap to keep that, or to rocksdb for state that may outgrow memory")
+		v := s.Config.Get(flink.StateBackend)
+		if !s.Stateful() || !v.IsUnset() {
+			return
 		}
+		fix := "set it to hashmap to keep that, or to rocksdb for state that may outgrow memory"
+		if s.Operation != policy.Create {
+			fix += ", a switch that needs upgradeMode: savepoint"
+		}
+		r.AtValue(v).Problem("is not set, so unless the code chooses a backend all state lives on the heap").Fix("%s", fix)
 	},
 }
 
@@ -55,13 +60,12 @@ var incrementalCheckpoints = policy.Rule{
 	Class:         policy.Advice,
 	Summary:       "RocksDB without incremental checkpoints",
 	Why:           "Every checkpoint then uploads the whole state.",
-	Example:       "`state.backend.type: rocksdb` alone.",
 	Fix:           "Set `execution.checkpointing.incremental`, or `state.backend.incremental` before Flink 1.20, to true.",
 	On:            flink.Jobs,
 	StreamingOnly: true,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Backend() == flink.BackendRocksDB && s.Config.Bool(flink.Incremental) == flink.No {
-			r.AtValue(s.Config.Get(flink.Incremental)).Problem("every checkpoint uploads the whole of RocksDB's state").Fix("set it to true")
+			r.AtValue(s.Config.Get(flink.Incremental)).Problem("every checkpoint uploads the whole of RocksDB's state").Fix("set this to true")
 		}
 	},
 }
@@ -71,7 +75,6 @@ var heapState = policy.Rule{
 	Class:         policy.Advice,
 	Summary:       "state is bounded by the task heap",
 	Why:           "The `hashmap` backend is fast, but the job fails when its state outgrows the heap.",
-	Example:       "`state.backend.type: hashmap`",
 	Fix:           "Use `rocksdb` if the state can grow beyond the figure in the message.",
 	On:            flink.Jobs,
 	StreamingOnly: true,

@@ -11,7 +11,6 @@ var checkpointInterval = policy.Rule{
 	Class:         policy.Readiness,
 	Summary:       "no checkpoint interval",
 	Why:           "Without checkpoints a failure loses all progress, and by default the job does not even restart. The code may set an interval, which a manifest cannot show.",
-	Example:       "A streaming job with no `execution.checkpointing.interval`.",
 	Fix:           "Set the interval to the most work that you can afford to replay.",
 	On:            flink.Jobs,
 	StreamingOnly: true,
@@ -33,7 +32,6 @@ var checkpointStorage = policy.Rule{
 	Summary: "checkpoints that cannot be used when they are needed",
 	Why: "Without a directory they stay in the JobManager's memory. Without retention they are deleted when a stateful job is cancelled or fails. " +
 		"Without a restart strategy the first failure ends the job.",
-	Example:       "A checkpoint interval with no checkpoint dir.",
 	Fix:           "Set a directory, and leave retention and restarts at their defaults.",
 	On:            flink.Runnable,
 	StreamingOnly: true,
@@ -44,10 +42,10 @@ var checkpointStorage = policy.Rule{
 		}
 		if retention := s.Config.Get(flink.CheckpointRetention); s.Stateful() &&
 			(retention.Is("NO_EXTERNALIZED_CHECKPOINTS") || retention.Is("DELETE_ON_CANCELLATION")) {
-			r.AtValue(retention).Problem("a cancelled job leaves no checkpoint to restore").Fix("use RETAIN_ON_CANCELLATION")
+			r.AtValue(retention).Problem("with this setting a cancelled job leaves no checkpoint to restore").Fix("use RETAIN_ON_CANCELLATION")
 		}
 		if strategy := s.Config.Get(flink.RestartStrategy); strategy.Is("none") || strategy.Is("off") || strategy.Is("disable") {
-			r.AtValue(strategy).Problem("the first failure ends the job instead of restoring a checkpoint").Fix("remove the key, or use exponential-delay")
+			r.AtValue(strategy).Problem("without restarts, the first failure ends the job").Fix("remove the key, or use exponential-delay")
 		}
 	},
 }
@@ -58,19 +56,18 @@ var checkpointTuning = policy.Rule{
 	Summary: "checkpoint settings that work against each other",
 	Why: "A timeout below the interval fails checkpoints that had time to finish, a longer pause overrides the interval, and at-least-once " +
 		"mode counts records twice. A `last-state` job needs a savepoint dir to change its Flink version cleanly.",
-	Example:       "An interval of `10s` with a `min-pause` of `1min`.",
 	Fix:           "Change the setting that the message names.",
 	On:            flink.Jobs,
 	StreamingOnly: true,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if interval, set := s.CheckpointInterval(); set {
 			if timeout, ok := s.Config.Duration(flink.CheckpointTimeout); ok && timeout < interval && s.Config.Get(flink.CheckpointTimeout).IsSet() {
-				r.AtValue(s.Config.Get(flink.CheckpointTimeout)).Problem("a slow checkpoint is given up before the next is due").
-					Fix("raise it to at least the interval, %s", value.FormatDuration(interval))
+				r.AtValue(s.Config.Get(flink.CheckpointTimeout)).Problem("is shorter than the interval, so a checkpoint can be given up while it still has time to finish").
+					Fix("raise it to at least %s", value.FormatDuration(interval))
 			}
 			if pause, ok := s.Config.Duration(flink.CheckpointMinPause); ok && pause > interval {
 				r.AtValue(s.Config.Get(flink.CheckpointMinPause)).Problem("this pause, not the interval, decides how often checkpoints are taken").
-					Fix("lower it to at most the interval, %s", value.FormatDuration(interval))
+					Fix("lower it to at most %s", value.FormatDuration(interval))
 			}
 		}
 		if mode := s.Config.Get(flink.CheckpointMode); mode.Is("AT_LEAST_ONCE") {

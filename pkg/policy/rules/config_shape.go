@@ -11,9 +11,8 @@ var configShape = policy.Rule{
 	Summary: "a flinkConfiguration that cannot be flattened, or written for Flink 2",
 	Why: "`flinkConfiguration` is a map, and a key given both flat and nested has no single value. For Flink 2 the operator " +
 		"writes nested YAML, where no key can be a dotted prefix of another; that fails after the old job has been stopped.",
-	Example: "`state.backend: rocksdb` beside `state.backend.incremental` on Flink 2.",
-	Fix:     "Give each key once, in its current spelling, here `state.backend.type`.",
-	On:      flink.Runnable,
+	Fix: "Give each key once, in its current spelling, such as `state.backend.type` for `state.backend`.",
+	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		config := s.Spec.FlinkConfiguration
 		if config.Misshapen != "" {

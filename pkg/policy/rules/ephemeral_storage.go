@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/flink-guard/flink-guard/pkg/flink"
 	"github.com/flink-guard/flink-guard/pkg/policy"
@@ -11,18 +10,21 @@ import (
 var ephemeralStateStorage = policy.Rule{
 	ID:      "ephemeral-state-storage",
 	Class:   policy.Unsafe,
-	Summary: "state is kept where it goes with a pod",
+	Summary: "state is kept where it is lost with a pod",
 	Why: "A `file:` directory on an emptyDir or on no volume, like `jobmanager` checkpoint storage, is gone when it is needed. " +
 		"JobManagers and TaskManagers both write checkpoints, so both merged pod templates count. A claim or a network volume passes; " +
 		"a hostPath, a pod template file or a job that keeps no state warns.",
-	Example: "`execution.checkpointing.dir: file:///tmp/checkpoints`",
-	Fix:     "Use an object store, or mount a ReadWriteMany claim in the common `podTemplate`.",
-	On:      flink.Runnable,
+	Fix: "Use an object store, or mount a ReadWriteMany claim in the common `podTemplate`.",
+	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		keepsState := max(flink.TruthOf(s.Stateful()), flink.Maybe)
 		if v, inMemory := s.CheckpointsInJobManager(); inMemory {
-			r.AtValue(v).About("jobmanager").If(keepsState).Problem("checkpoints are kept in the JobManager's memory and go with its pod").
-				Fix("remove this setting, so that they go to the checkpoint dir")
+			instead := "filesystem"
+			if v == s.Config.Get(flink.StateBackend) {
+				instead = "hashmap"
+			}
+			r.AtValue(v).About("jobmanager").If(keepsState).Problem("checkpoints are kept in the JobManager's memory and are lost with its pod").
+				Fix("use %s, which writes them to the checkpoint dir", instead)
 		}
 		// Directories usually share their fate, so one finding covers all that have the worst.
 		var worst fragileDir
@@ -42,21 +44,22 @@ var ephemeralStateStorage = policy.Rule{
 		if worst.durability == flink.Durable {
 			return
 		}
-		report := r.AtValue(worst.dir).About("directories").Measure(float64(len(keys))).
+		fix := "move " + listed(keys) + " to an object store, or to a ReadWriteMany claim that all pods mount"
+		if len(keys) == 1 {
+			fix = "use an object store, or a ReadWriteMany claim that all pods mount"
+		}
+		r.AtValue(worst.dir).About("directories").Measure(float64(len(keys))).
 			If(min(keepsState, max(flink.TruthOf(worst.lost()), flink.Maybe))).
 			Problem("%s is %s", worst.dir, fmt.Sprintf(fates[worst.durability], worst.role.Name)).
-			Fix("use an object store, or a ReadWriteMany claim mounted in all pods")
-		if len(keys) > 1 {
-			report.Fix("move %s to an object store, or to a ReadWriteMany claim mounted in all pods", strings.Join(keys, ", "))
-		}
+			Fix("%s%s", fix, mergeHint(s.Workload, worst.role))
 	},
 }
 
 var fates = map[flink.Durability]string{
 	flink.UnknownVolume: "a local path, and the spec does not show what the %s has mounted there",
 	flink.OnNode:        "on a hostPath volume, which a %s on another node cannot read",
-	flink.OnPodVolume:   "on a volume that goes with the %s's pod",
-	flink.OnNoVolume:    "on no volume of the %s, so it goes with the pod",
+	flink.OnPodVolume:   "on a volume that is lost with the %s's pod",
+	flink.OnNoVolume:    "not on any volume that the %s mounts, so it is lost with the pod",
 }
 
 type fragileDir struct {

@@ -12,7 +12,6 @@ var flinkVersion = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "flinkVersion is missing or older than the operator supports",
 	Why:     "The operator runs Flink 1.15 and later, and must be told which. EMR's and IBM's operators work it out themselves.",
-	Example: "`flinkVersion: v1_13`",
 	Fix:     "Set `flinkVersion` to the version in the image, such as `v1_20`.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -27,4 +26,12 @@ var flinkVersion = policy.Rule{
 			r.At("flinkVersion").Problem("the operator no longer supports Flink %s", s.Version).Fix("move to Flink 1.15 or later")
 		}
 	},
+}
+
+// thisFlink names w's Flink in a message.
+func thisFlink(w *flink.Workload) string {
+	if !w.Version.Known() {
+		return "Flink"
+	}
+	return "Flink " + w.Version.String()
 }

@@ -13,14 +13,14 @@ var haConfig = policy.Rule{
 	Summary: "high availability that cannot start",
 	Why: "Flink takes any type but `none`, `kubernetes` and `zookeeper` for a class name, so `false` or `k8s` crashes the JobManager. " +
 		"So does a missing storage dir, or ZooKeeper without a quorum. The operator checks none of this.",
-	Example: "`high-availability.type: k8s`",
-	Fix:     "Use a known type and set `high-availability.storageDir`.",
-	On:      flink.Clusters,
+	Fix: "Use a known type and set `high-availability.storageDir`.",
+	On:  flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		ha := s.HA()
 		if ha.Kind == flink.HAInvalid {
-			r.AtValue(ha.Type).OfValue(ha.Type.Text).Problem("%s is neither a type of high availability nor a class name", ha.Type).
-				Fix("use kubernetes, zookeeper or none").If(max(flink.TruthOf(!ha.Type.IsBlank()), flink.TruthOf(s.Version.AtLeast(2, 0)), flink.Maybe))
+			r.AtValue(ha.Type).OfValue(ha.Type.Text).Problem("%s is neither a type of high availability that %s knows nor a class name", ha.Type, thisFlink(s.Workload)).
+				Fix("use %s, zookeeper or none", s.KubernetesHAType()).
+				If(max(flink.TruthOf(!ha.Type.IsBlank()), flink.TruthOf(s.Version.AtLeast(2, 0)), flink.Maybe))
 		}
 		if ha.On() != flink.Yes || ha.Vendor {
 			return
@@ -45,6 +45,8 @@ func storageDirIsOwnFault(s *policy.Subject) flink.Truth {
 		return flink.Maybe
 	case s.Operation == policy.Create && checkpoints.IsGiven() && !flink.ParseLocation(checkpoints.Text).HoldsCheckpoints():
 		return flink.Maybe
+	case s.Operation == policy.Create && checkpoints.IsUnset() && s.Config.AsOperatorReads(flink.CheckpointDir).IsGiven() && s.Stateful():
+		return flink.Maybe // ignored-state-key's
 	}
 	return flink.Yes
 }
@@ -54,7 +56,6 @@ var requiresHA = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "standby JobManagers or rollbacks without high availability",
 	Why:     "Both rest on HA, and the operator refuses them without it.",
-	Example: "`jobManager: {replicas: 2}` with no `high-availability.type`.",
 	Fix:     "Turn on high availability, or do without them.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -76,7 +77,6 @@ var lastStateWithoutHA = policy.Rule{
 	Summary: "last-state upgrades need high availability",
 	Why: "Without HA the JobManager forgets its latest checkpoint when its pod dies, and the job comes back from an older one or empty. " +
 		"The operator has allowed this since 1.10. A session job takes HA from its cluster.",
-	Example:   "`upgradeMode: last-state` with no `high-availability.type`.",
 	Fix:       "Set `high-availability.type: kubernetes`, or use `upgradeMode: savepoint`.",
 	On:        flink.Jobs,
 	Inherited: true,
@@ -86,10 +86,10 @@ var lastStateWithoutHA = policy.Rule{
 		}
 		const problem = "last-state upgrades need high availability, which is off"
 		if s.Inherited {
-			r.AtValue(s.HA().Type).Problem(problem).Fix("%s, or first move that job to upgradeMode: savepoint", turnOnHA(s))
+			atHA(s, r).Problem(problem).Fix("%s, or first move that job to upgradeMode: savepoint", turnOnHA(s))
 			return
 		}
-		r.At("job.upgradeMode").Problem(problem).Fix("%s, or use upgradeMode: savepoint", turnOnHA(s))
+		r.At("job.upgradeMode").Problem(problem).Fix("%s, or use %s", turnOnHA(s), savepointMode(s.Workload))
 	},
 }
 
@@ -98,7 +98,6 @@ var haDisabled = policy.Rule{
 	Class:         policy.Readiness,
 	Summary:       "no high availability",
 	Why:           "When the JobManager's pod is replaced, its jobs go back to the state that they were deployed with, or are gone.",
-	Example:       "A streaming job or session cluster with no `high-availability.type`.",
 	Fix:           "Set `high-availability.type: kubernetes`.",
 	On:            flink.Runnable,
 	StreamingOnly: true,
@@ -108,17 +107,32 @@ var haDisabled = policy.Rule{
 		case s.Is(flink.SessionJob):
 			r.At("deploymentName").Problem("this stateful job's cluster has no high availability, so a JobManager restart loses the job").
 				Fix("%s", turnOnHA(s))
+		case s.Is(flink.SessionCluster):
+			atHA(s, r).Problem("high availability is off, so a JobManager restart loses the jobs on this cluster").Fix("%s", turnOnHA(s))
 		default:
-			r.AtValue(s.HA().Type).Problem("high availability is off, so a JobManager restart loses all progress since the last deployment").
+			atHA(s, r).Problem("high availability is off, so a JobManager restart loses all progress since the last deployment").
 				Fix("%s", turnOnHA(s))
 		}
 	},
 }
 
-func turnOnHA(s *policy.Subject) string {
-	fix := "set " + s.HA().Type.Key + ": kubernetes"
+const emrHASwitch = "jobManager.highAvailabilityEnabled"
+
+// atHA begins a finding at the setting that turns HA on and off.
+func atHA(s *policy.Subject, r *policy.Reporter) policy.Report {
 	if s.OnEMR() {
-		fix = "set jobManager.highAvailabilityEnabled: true"
+		return r.At(emrHASwitch)
+	}
+	return r.AtValue(s.HA().Type)
+}
+
+func turnOnHA(s *policy.Subject) string {
+	fix := "set " + s.HA().Type.Key + ": " + s.KubernetesHAType()
+	switch cluster := &s.Host().Config; {
+	case s.OnEMR():
+		fix = "set " + emrHASwitch + ": true"
+	case cluster.Get(flink.HAStorageDir).IsBlank() && cluster.Get(flink.CheckpointDir).IsBlank(): // the defaults can derive none
+		fix += " with a " + string(flink.HAStorageDir)
 	}
 	if s.Is(flink.SessionJob) && !s.Inherited {
 		fix += " on session cluster " + flink.Quote(s.Spec.DeploymentName) + " and apply that first"

@@ -10,7 +10,6 @@ var healthCheck = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "the cluster health check without deployment recovery",
 	Why:     "The health check restarts a job by recovering its deployment, so the operator refuses one without the other.",
-	Example: "`kubernetes.operator.cluster.health-check.enabled: \"true\"` with `kubernetes.operator.jm-deployment-recovery.enabled: \"false\"`",
 	Fix:     "Turn recovery on, or the health check off.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

@@ -23,9 +23,8 @@ var image = policy.Rule{
 	Summary: "an image that can change, or does not fit the spec",
 	Why: "With `latest` or no tag, a restarted pod can run other code. The stock `flink` image must be the version in `flinkVersion`, " +
 		"and reads object stores only once their plugin is enabled. Other images' tags are not taken for versions.",
-	Example: "`image: flink:1.19` with `flinkVersion: v1_20`",
-	Fix:     "Use a fixed tag or a digest, and set `" + pluginsVariable + "` on the stock image.",
-	On:      flink.Clusters,
+	Fix: "Use a fixed tag or a digest, and set `" + pluginsVariable + "` on the stock image.",
+	On:  flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Spec.Image == "" || s.Resource.Unresolved(s.Spec.Image) {
 			return
@@ -48,11 +47,19 @@ var image = policy.Rule{
 			scheme := flink.ParseLocation(dir.Text).Scheme
 			if plugin := filesystemPlugins[scheme]; plugin != "" && !(mayLoad(s.Workload, flink.JobManager, plugin) && mayLoad(s.Workload, flink.TaskManager, plugin)) {
 				r.At("image").About("plugin").Problem("the stock image cannot reach %s:// until its plugin is enabled", scheme).
-					Fix("set the variable %s to %s-<full version>.jar on %s in the common podTemplate", pluginsVariable, plugin, flink.MainContainer)
+					Fix("set the variable %s to %s-%s.jar on %s in the common podTemplate", pluginsVariable, plugin, fullVersion(tag), flink.MainContainer)
 				return
 			}
 		}
 	},
+}
+
+// fullVersion is the Flink release, down to its patch, that a stock image's tag names.
+func fullVersion(tag string) string {
+	if version, _, _ := strings.Cut(tag, "-"); strings.Count(version, ".") == 2 {
+		return flink.Plain(version)
+	}
+	return "<x.y.z>"
 }
 
 // mayLoad is false only when nothing in sight could bring in the plugin.

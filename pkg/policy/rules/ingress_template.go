@@ -12,7 +12,6 @@ var ingressTemplate = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "an ingress whose template is missing or no URL",
 	Why:     "The operator builds the Ingress from the template, and refuses one that is no URL once the name and namespace are put in.",
-	Example: "`ingress: {template: \"flink.example.com:http\"}`",
 	Fix:     "Give a template such as `{{name}}.{{namespace}}.flink.example.com`.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

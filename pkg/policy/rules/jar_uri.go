@@ -22,9 +22,8 @@ var jarURI = policy.Rule{
 	Summary: "a jarURI that the operator cannot read or will not fetch",
 	Why: "The operator downloads a session job's jar itself. From 1.15 it fetches only over `https`, and not from private addresses, " +
 		"unless its own configuration says otherwise. While its version is unknown this warns. No host name is looked up.",
-	Example: "A session job with `jarURI: s3://jobs/orders.jar` on operator 1.15.",
-	Fix:     "Add the scheme to `" + string(allowedSchemes) + "` in the operator's configuration, or serve the jar over `https`.",
-	On:      flink.Jobs,
+	Fix: "Add the scheme to `" + string(allowedSchemes) + "` in the operator's configuration, or serve the jar over `https`.",
+	On:  flink.Jobs,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Spec.Job.JarURI == nil || s.Resource.Unresolved(*s.Spec.Job.JarURI) {
 			return
@@ -65,9 +64,12 @@ func checkFetchable(s *policy.Subject, r *policy.Reporter, jar flink.Location) {
 	if jar.Scheme == "http" || jar.Scheme == "https" {
 		host := (&url.URL{Host: jar.Authority[strings.LastIndexByte(jar.Authority, '@')+1:]}).Hostname()
 		if refused := min(enforced, config.Bool(restrictedHosts), isRestricted(host)); refused != flink.No {
-			r.At("job.jarURI").About("host", host).If(refused).
-				Problem("operator 1.15 and later fetch no jars from a missing, local or private host such as %s", flink.Quote(host)).
-				Fix("use a public host, or set %s: false in the operator's configuration", restrictedHosts)
+			report := r.At("job.jarURI").About("host", host).If(refused).
+				Problem("operator 1.15 and later fetch no jars from a local or private host such as %s", flink.Quote(host)).
+				Fix("use a public host, or set %s: false in the operator's configuration and apply that first", restrictedHosts)
+			if host == "" {
+				report.Problem("names no host to fetch the jar from").Fix("put one after %s://", jar.Scheme)
+			}
 		}
 	}
 }

@@ -13,8 +13,7 @@ var logConfig = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a logConfiguration file that the operator does not know",
 	Why:     "The operator takes only `log4j-console.properties` and `logback-console.xml`.",
-	Example: "`logConfiguration` with the key `log4j.properties`.",
-	Fix:     "Use one of the two names.",
+	Fix:     "Use one of those two names.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if len(s.Spec.LogConfiguration) == 0 {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/flink-guard/flink-guard/pkg/flink"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
@@ -11,14 +13,15 @@ var manifestField = policy.Rule{
 	Summary: "a field that the API server would refuse or drop",
 	Why: "The API server refuses a value of the wrong type, and refuses or silently drops a field that the CRD lacks: " +
 		"a misspelled `upgradeMode` leaves the job stateless. Only files are checked, down to but not into pod templates. " +
-		"A field that is no slip of a real one warns, as a newer operator or a vendor's may have it.",
-	Example: "`upgrademode: last-state`",
-	Fix:     "Spell the field as the message says, or move or remove it.",
+		"A field that is not a near miss of a real one warns, as a newer operator or a vendor's may have it.",
+	Fix: "Spell the field as the message says, or move or remove it.",
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		for _, fault := range s.Resource.SchemaFaults() {
 			switch {
 			case fault.Quotable:
 				r.AtField(fault.Field).Problem("must be a string").Fix("put quotes around the value")
+			case strings.HasSuffix(fault.Want, " number") || fault.Want == "a boolean":
+				r.AtField(fault.Field).Problem("must be %s", fault.Want).Fix("write one, without quotes")
 			case fault.Want != "":
 				r.AtField(fault.Field).Problem("must be %s", fault.Want).Fix("correct the value")
 			case fault.NearMiss != "":

@@ -13,7 +13,6 @@ var maxParallelismChange = policy.Rule{
 	Summary: "a max parallelism that the job's state does not have",
 	Why: "State keeps the max parallelism that it was born with, and a restore under any other fails; during HA recovery that loses the checkpoint. " +
 		"For a job without a pin the figure is an estimate, and still denies. Removing a pin restores, and warns.",
-	Example:       "Changing `pipeline.max-parallelism` from 128 to 256.",
 	Fix:           "Keep the state's figure. If the estimate is wrong, record the real one in the annotation `" + flink.AnnotationStateMaxParallelism + "`.",
 	On:            flink.Jobs,
 	When:          policy.OnUpdate,
@@ -45,7 +44,6 @@ var parallelismBeyondState = policy.Rule{
 	Summary: "more parallelism than the job's state can be split into",
 	Why: "Without a pin, Flink chose a max parallelism when the state was born: 128 up to a parallelism of 85. A restore above it fails. " +
 		"The figure is the recorded one, else an estimate from the old parallelism, and even an estimate denies.",
-	Example:       "An unpinned job going from `parallelism: 80` to 200.",
 	Fix:           "Stay within the state's figure. If the estimate is wrong, record the real one in the annotation `" + flink.AnnotationStateMaxParallelism + "`.",
 	On:            flink.Jobs,
 	When:          policy.OnUpdate,
@@ -96,7 +94,6 @@ var maxParallelismUnset = policy.Rule{
 	Summary: "a job without an explicit max parallelism",
 	Why: "Flink then picks one that the spec does not show, and that bounds scaling for the life of the state. " +
 		"The defaults pin new jobs, but never one that is running or restores state.",
-	Example:       "A running job with no `pipeline.max-parallelism`.",
 	Fix:           "Pin it to the figure that its state has. Adding the key restarts the job.",
 	On:            flink.Jobs,
 	StreamingOnly: true,
@@ -105,7 +102,7 @@ var maxParallelismUnset = policy.Rule{
 		if !v.IsUnset() || p.N < 1 {
 			return
 		}
-		report := r.AtValue(v).Problem("is not set, so the limit to this job's scaling is Flink's choice and cannot be seen")
+		report := r.AtValue(v).Problem("is not set, so Flink chooses how far this job can ever scale, and the spec does not show it")
 		live := s.Change
 		if s.Operation == policy.Audit {
 			live.Old = s.Workload

@@ -15,9 +15,8 @@ var memoryBudget = policy.Rule{
 	Summary: "JobManager or TaskManager memory that does not add up",
 	Why: "Flink divides a process's memory into parts, and does not start if they exceed the whole or leave their ranges. " +
 		"With default settings a TaskManager needs 982m and a JobManager 577m. The operator does this sum only when `resource.memory` is absent.",
-	Example: "`taskManager: {resource: {memory: 512m}}`",
-	Fix:     "Use the size in the message, or shrink the parts that it lists.",
-	On:      flink.Clusters,
+	Fix: "Use the size in the message, or shrink the parts that it lists.",
+	On:  flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		for _, role := range flink.Roles {
 			switch fault := s.Memory(role).Fault; {
@@ -35,10 +34,13 @@ var memoryBudget = policy.Rule{
 
 func reportMemory(s *policy.Subject, r *policy.Reporter, role *flink.Role, fault *memory.Error) {
 	size, sized := s.ProcessSize(role)
+	if sized && size == 0 && s.Spec.Process(role).Resources.InUse() && s.Memory(role).InSpec {
+		return // resource-values'
+	}
 	workable, found := s.WorkableMemory(role)
 	if !sized || !found {
 		r.AtValue(s.Config.Literal(fault.Key)).About(role.Name).Measure(math.MaxFloat64).
-			Problem("the %s's memory does not add up: %s", role.Name, fault.Sum).Fix("correct or remove this setting")
+			Problem("the %s's memory cannot be divided: %s", role.Name, fault.Sum).Fix("correct or remove this setting")
 		return
 	}
 	report := r.AtField(s.MemoryField(role)).About(role.Name).Measure(math.Abs(float64(workable - size)))
@@ -61,12 +63,16 @@ var smallTaskHeap = policy.Rule{
 	Class:   policy.Readiness,
 	Summary: "almost no heap is left for the job's own code",
 	Why:     "Flink's fixed parts come first: of 1024m they leave 26 MB of task heap, for all slots together. This rule asks for 128m.",
-	Example: "`taskManager: {resource: {memory: 1024m}}`",
 	Fix:     "Give the TaskManager more memory, or lower `taskmanager.memory.managed.fraction` if the job does not use RocksDB.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		m := s.Memory(flink.TaskManager)
 		if !m.Sound() || m.TaskHeap >= leastUsefulHeap {
+			return
+		}
+		if fixed := s.Config.Literal("taskmanager.memory.task.heap.size"); fixed.IsSet() {
+			r.AtValue(fixed).About().Measure(-float64(m.TaskHeap)).Problem("%s is all the heap that the job's code gets", value.RoughMemory(m.TaskHeap)).
+				Fix("raise it to at least %s, or remove the key", value.FormatMemory(leastUsefulHeap))
 			return
 		}
 		report := r.AtField(s.MemoryField(flink.TaskManager)).About().Measure(-float64(m.TaskHeap)).

@@ -10,7 +10,6 @@ var missingSpec = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a resource with no spec, or without the job it needs",
 	Why:     "The CRDs require no field, so the API server stores such a resource and the operator then refuses it.",
-	Example: "A FlinkSessionJob without `spec.job`.",
 	Fix:     "Add the missing part.",
 	On:      flink.Incomplete,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

@@ -12,8 +12,7 @@ var operatorUIDs = policy.Rule{
 	Summary: "nothing makes sure that a stateful job's operators have UIDs",
 	Why: "State is matched to operators by UID, and a generated UID changes with the job graph. A manifest cannot show whether the code sets them, " +
 		"but it can have Flink refuse a job that does not. This is never filled in, as it would stop such a job.",
-	Example:       "A stateful job without `pipeline.auto-generate-uids: \"false\"`.",
-	Fix:           "Give every operator a UID and set that key. SQL and Table jobs also need `table.exec.uid.generation: ALWAYS`.",
+	Fix:           "Give every operator a UID and set `pipeline.auto-generate-uids: \"false\"`. SQL and Table jobs also need `table.exec.uid.generation: ALWAYS`.",
 	On:            flink.Jobs,
 	StreamingOnly: true,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

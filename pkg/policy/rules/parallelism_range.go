@@ -12,15 +12,14 @@ var parallelismRange = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "not 0 < parallelism <= max parallelism <= 32768",
 	Why: "Flink refuses such a job when it is submitted. The parallelism comes from `job.parallelism`, from TaskManager replicas " +
-		"times slots, or from vertex overrides. Batch and reactive jobs may exceed their max parallelism.",
-	Example: "`parallelism: 200` with `pipeline.max-parallelism: \"128\"`",
-	Fix:     "Lower the parallelism. Raise the max parallelism only while the job has no state.",
-	On:      flink.Runnable,
+		"times slots, or from vertex overrides. Reactive jobs, and batch jobs from Flink 1.17, may exceed their max parallelism.",
+	Fix: "Lower the parallelism. Raise the max parallelism only while the job has no state.",
+	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		limit, pinned := s.Pin()
 		if v := s.Config.Get(flink.MaxParallelism); v.IsSet() && !pinned && (v.Origin != flink.FromSessionCluster) {
 			if n, isNumber := s.Config.Int(flink.MaxParallelism); isNumber {
-				r.AtValue(v).OfValue(v.Text).Problem("%d is not from 1 to %d", n, flink.HighestMaxParallelism).
+				r.AtValue(v).OfValue(v.Text).Problem("%d is outside the range 1 to %d", n, flink.HighestMaxParallelism).
 					Fix("use a figure in that range, or remove the key")
 			}
 		}
@@ -32,7 +31,7 @@ var parallelismRange = policy.Rule{
 				Fix("set it to 1 or more")
 			return
 		}
-		if !pinned || s.Batch() || s.Reactive() {
+		if adaptiveBatch := s.Batch() && (!s.Version.Known() || s.Version.AtLeast(1, 17)); !pinned || adaptiveBatch || s.Reactive() {
 			limit, pinned = flink.HighestMaxParallelism, false
 		}
 		p := s.WidestParallelism()

@@ -12,8 +12,7 @@ var plaintextSecret = policy.Rule{
 	ID:      "plaintext-secret",
 	Class:   policy.Readiness,
 	Summary: "a credential written into the manifest",
-	Why:     "It can be read in Git, in the resource and its status, and in the cluster's ConfigMap. Keys and variables are judged by their names, and values are never shown.",
-	Example: "`s3.secret-key` in `flinkConfiguration`.",
+	Why:     "It can be read in Git, in the resource and its status, and in the cluster's ConfigMap. Keys and variables are judged by their names, and by a password in a URL. Values are never shown.",
 	Fix:     "Pass it from a Secret with `valueFrom.secretKeyRef`, or use workload identity.",
 	On:      flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -41,6 +40,9 @@ var plaintextSecret = policy.Rule{
 var containerLists = [...]string{"containers", "initContainers"}
 
 func isCredential(name, text string) bool {
+	if password, given := passwordIn(text); given {
+		return !flink.HasPlaceholder(password)
+	}
 	if text == "" || !flink.IsSecretKey(name) || flink.HasPlaceholder(text) || strings.HasPrefix(text, "/") {
 		return false
 	}
@@ -52,4 +54,11 @@ func isCredential(name, text string) bool {
 		return strings.Contains(text, "authorization") || strings.Contains(text, "token") || strings.Contains(text, "key")
 	}
 	return text != "true" && text != "false"
+}
+
+// passwordIn finds the password of a URL such as postgres://user:password@host.
+func passwordIn(text string) (string, bool) {
+	user, _, hasUser := strings.Cut(flink.ParseLocation(text).Authority, "@")
+	_, password, _ := strings.Cut(user, ":")
+	return password, hasUser && password != ""
 }

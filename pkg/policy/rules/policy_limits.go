@@ -16,9 +16,8 @@ var policyLimits = policy.Rule{
 	Summary: "outside the limits that the policy sets",
 	Why: "The policy can bound the checkpoint interval, the TaskManager pods, total CPU and memory, and where state is stored. " +
 		"A job that is already outside a limit may change, as long as it does not go further out.",
-	Example: "`parallelism: 400` on 2 slots under `maxTaskManagers: 100`.",
-	Fix:     "Stay within the limit, or ask the platform team for an exemption.",
-	On:      flink.Runnable,
+	Fix: "Stay within the limit, or ask the platform team for an exemption.",
+	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		checkIntervalLimits(s, r)
 		checkSizeLimits(s, r)
@@ -31,13 +30,17 @@ func checkIntervalLimits(s *policy.Subject, r *policy.Reporter) {
 	if shortest+longest == 0 || s.Batch() {
 		return
 	}
+	v, whose := s.Config.Get(flink.CheckpointInterval), ""
+	if v.IsUnset() {
+		whose = ", which the operator gives a last-state job,"
+	}
 	switch interval, set := s.CheckpointInterval(); {
 	case set && interval < shortest:
-		r.AtValue(s.Config.Get(flink.CheckpointInterval)).About("too often").Measure(-float64(interval)).
-			Problem("%s is below the policy's minimum", value.FormatDuration(interval)).Fix("raise it to at least %s", value.FormatDuration(shortest))
+		r.AtValue(v).About("too often").Measure(-float64(interval)).
+			Problem("%s%s is below the policy's minimum", value.FormatDuration(interval), whose).Fix("set it to at least %s", value.FormatDuration(shortest))
 	case set && longest > 0 && interval > longest:
-		r.AtValue(s.Config.Get(flink.CheckpointInterval)).About("too seldom").Measure(float64(interval)).
-			Problem("%s is above the policy's maximum", value.FormatDuration(interval)).Fix("set it to at most %s", value.FormatDuration(longest))
+		r.AtValue(v).About("too seldom").Measure(float64(interval)).
+			Problem("%s%s is above the policy's maximum", value.FormatDuration(interval), whose).Fix("set it to at most %s", value.FormatDuration(longest))
 	}
 }
 
@@ -51,7 +54,7 @@ func checkSizeLimits(s *policy.Subject, r *policy.Reporter) {
 				field, fix = s.Field("taskManager.replicas"), fmt.Sprintf("use at most %d replicas", limits.MaxTaskManagers)
 			}
 			r.AtField(field).About("pods").Measure(float64(pods)).
-				Problem("%d TaskManager pods are above the policy's limit of %d", pods, limits.MaxTaskManagers).Fix("%s", fix)
+				Problem("this takes %d TaskManager pods, above the policy's limit of %d", pods, limits.MaxTaskManagers).Fix("%s", fix)
 		}
 	}
 	field := "taskManager"

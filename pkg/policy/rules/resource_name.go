@@ -20,10 +20,9 @@ var resourceName = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a name that the operator cannot give a cluster",
 	Why: "A cluster's name becomes part of Service names and labels, so it has at most 45 characters: lower-case letters, " +
-		"digits and dashes, from a letter to a letter or digit. A blue/green deployment's children add up to six, which leaves 39.",
-	Example: "`name: orders.v2`",
-	Fix:     "Choose another name.",
-	On:      flink.Clusters,
+		"digits and dashes, starting with a letter and not ending in a dash. A blue/green deployment needs room for `-green`, which leaves 39.",
+	Fix: "Choose another name.",
+	On:  flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		name, longest := s.Resource.Metadata.Name, longestClusterName
 		if prefix := s.Resource.Metadata.GenerateName; name == "" && prefix != "" {
@@ -32,10 +31,13 @@ var resourceName = policy.Rule{
 		if s.Resource.Kind == flink.KindBlueGreen {
 			longest = longestBlueGreenName
 		}
-		if !isClusterName(name, longest) && !s.Resource.Unresolved(name) {
-			r.AtField(flink.Field{Path: "metadata.name"}).
-				Problem("%s (%d characters) cannot name a Flink cluster", flink.Quote(name), len(name)).
-				Fix("use at most %d lower-case letters, digits and dashes, starting with a letter", longest)
+		if isClusterName(name, longest) || s.Resource.Unresolved(name) {
+			return
+		}
+		report := r.AtField(flink.Field{Path: "metadata.name"}).Problem("%s cannot name a Flink cluster", flink.Quote(name)).
+			Fix("use at most %d lower-case letters, digits and dashes, starting with a letter", longest)
+		if len(name) > longest {
+			report.Problem("%s has %d characters, too many for a %s", flink.Quote(name), len(name), s.Resource.Kind)
 		}
 	},
 }

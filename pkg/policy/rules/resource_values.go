@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -18,9 +17,8 @@ var resourceValues = policy.Rule{
 	Summary: "an amount of memory, CPU or storage that the operator cannot use",
 	Why: "Memory is a Flink size or a Kubernetes quantity without a fraction; storage is a Kubernetes quantity. " +
 		"Under `resources`, CPU and memory are above zero and no request is above its limit.",
-	Example: "`resource: {memory: 1.5Gi}`",
-	Fix:     "Use the spelling in the message, here `1536m`.",
-	On:      flink.Clusters,
+	Fix: "Use the spelling that the message gives.",
+	On:  flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		for _, role := range flink.Roles {
 			process := s.Spec.Process(role)
@@ -64,7 +62,11 @@ func checkAmount(s *policy.Subject, r *policy.Reporter, role *flink.Role, parent
 		return number
 	}
 	report := r.At(role.Field + "." + parent + "." + flink.Plain(name)).OfValue(amount.Text)
-	report.Problem("%s is not %s", flink.Quote(amount.Text), cmp.Or(want, "above zero")).Fix("%s", writeInstead(meant))
+	if want == "" {
+		report.Problem("the operator refuses %s", flink.Quote(amount.Text)).Fix("use an amount above zero")
+	} else {
+		report.Problem("%s is not %s", flink.Quote(amount.Text), want).Fix("%s", writeInstead(meant))
+	}
 	return 0
 }
 

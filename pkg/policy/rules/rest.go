@@ -13,14 +13,14 @@ var publicREST = policy.Rule{
 	Class:   policy.Unsafe,
 	Summary: "the REST port is open to the internet",
 	Why:     "Flink's REST API has no login and runs any jar that it is sent. A load balancer passes with an internal-load-balancer annotation, source ranges or mutual TLS.",
-	Example: "`kubernetes.rest-service.exposed.type: LoadBalancer`",
 	Fix:     "Use `ClusterIP`, or restrict the load balancer through `kubernetes.rest-service.annotations`.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if exposure := s.Config.Get(flink.RESTExposure); exposure.Is("LoadBalancer") {
 			r.AtValue(exposure).If(min(mutualTLS(s.Workload).Not(), restrictedLoadBalancer(s.Config.Get(flink.RESTAnnotations)).Not())).
 				Problem("a public load balancer lets anyone run code through Flink's REST port").
-				Fix("use ClusterIP, or make the load balancer internal with your cloud's annotation in %s", flink.RESTAnnotations)
+				Fix("use ClusterIP, or put your cloud's annotation for an internal load balancer into %s, such as %s",
+					flink.RESTAnnotations, "service.beta.kubernetes.io/aws-load-balancer-scheme:internal")
 		}
 	},
 }
@@ -53,7 +53,7 @@ func restrictsReach(name, text string) bool {
 	if strings.Contains(name, "source-range") || strings.Contains(name, "ip-ranges") || strings.Contains(name, "inbound-cidrs") {
 		return text != "" && !strings.Contains(text, "0.0.0.0/0") && !strings.Contains(text, "::/0")
 	}
-	return (strings.Contains(name, "internal") && text != "false") || text == "internal" || text == "intranet" || text == "private"
+	return (strings.Contains(name, "internal") && !strings.HasSuffix(name, "hostname") && text != "false") || text == "internal" || text == "intranet" || text == "private"
 }
 
 var exposedREST = policy.Rule{
@@ -61,7 +61,6 @@ var exposedREST = policy.Rule{
 	Class:   policy.Readiness,
 	Summary: "the REST port is reachable from outside the cluster",
 	Why:     "Whoever reaches it can run code. An ingress counts as guarded when it has TLS, and an annotation for authentication or source ranges.",
-	Example: "`kubernetes.rest-service.exposed.type: NodePort`",
 	Fix:     "Use `ClusterIP`, behind an ingress with TLS and authentication.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -70,17 +69,17 @@ var exposedREST = policy.Rule{
 				Problem("a node port lets anyone who reaches a node run code through Flink's REST port").Fix("use ClusterIP")
 		}
 		for path, ingress := range s.Ingresses() {
-			if lacks := lackingGuards(ingress); len(lacks) > 0 {
+			if lacks, fixes := lackingGuards(ingress); len(lacks) > 0 {
 				// A gateway or mesh in front may add what the ingress lacks.
 				r.AtField(flink.Field{Path: path}).If(min(flink.Maybe, s.Config.Bool("kubernetes.operator.ingress.manage"), mutualTLS(s.Workload).Not())).
 					Problem("the ingress shows no %s, and Flink's REST port runs any jar that it is sent", strings.Join(lacks, " or ")).
-					Fix("set ingress.tls and your ingress controller's authentication annotations")
+					Fix("set %s", listed(fixes))
 			}
 		}
 	},
 }
 
-func lackingGuards(ingress *flink.Ingress) (lacks []string) {
+func lackingGuards(ingress *flink.Ingress) (lacks, fixes []string) {
 	encrypted, guarded := len(ingress.TLS) > 0, false
 	for name, annotation := range ingress.Annotations {
 		name = strings.ToLower(name)
@@ -88,12 +87,12 @@ func lackingGuards(ingress *flink.Ingress) (lacks []string) {
 		guarded = guarded || strings.Contains(name, "auth") || strings.Contains(name, "middlewares") || restrictsReach(name, strings.ToLower(annotation.Text))
 	}
 	if !encrypted {
-		lacks = append(lacks, "TLS")
+		lacks, fixes = append(lacks, "TLS"), append(fixes, "ingress.tls")
 	}
 	if !guarded {
-		lacks = append(lacks, "authentication")
+		lacks, fixes = append(lacks, "authentication"), append(fixes, "your ingress controller's annotations for authentication or source ranges")
 	}
-	return lacks
+	return lacks, fixes
 }
 
 var tlsDisabled = policy.Rule{
@@ -101,7 +100,6 @@ var tlsDisabled = policy.Rule{
 	Class:   policy.Advice,
 	Summary: "traffic within the cluster is not encrypted",
 	Why:     "Without TLS, any pod that reaches Flink's ports can read its data and send it commands. A service mesh or network policies may cover this.",
-	Example: "No `security.ssl` settings.",
 	Fix:     "Set `security.ssl.internal.enabled` and `security.ssl.rest.enabled`, with their keystores.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
@@ -13,7 +14,6 @@ var haChange = policy.Rule{
 	Summary: "high availability is removed or replaced while it holds the job's state",
 	Why: "A `last-state` upgrade deletes the cluster and finds the latest checkpoint through HA, as does a session job when its cluster restarts. " +
 		"Another kind of HA, or none, finds nothing. A suspended job resumes the way it was stopped, whatever its mode says now.",
-	Example:   "Changing `high-availability.type` from `zookeeper` to `kubernetes` under `last-state`.",
 	Fix:       "Make the change with `upgradeMode: savepoint`, while the job runs.",
 	On:        flink.Jobs,
 	When:      policy.OnUpdate,
@@ -23,18 +23,18 @@ var haChange = policy.Rule{
 		if old.On() != flink.Yes || next.On() == flink.Maybe {
 			return
 		}
-		changed := next.Type
-		if old.Kind == next.Kind && (old.Kind != flink.HACustom || old.Type.Text == next.Type.Text) {
-			if old.Kind != flink.HAZooKeeper || sameZooKeeperRoot(s.Change) {
-				return
-			}
-			changed = s.Config.Get(flink.ZooKeeperRoot)
+		sameService := old.Kind == next.Kind && (old.Kind != flink.HACustom || old.Type.Text == next.Type.Text)
+		if (sameService && (old.Kind != flink.HAZooKeeper || sameZooKeeperRoot(s.Change))) || s.Change.Start() != flink.StartFromHAMetadata {
+			return
 		}
-		if s.Change.Start() == flink.StartFromHAMetadata {
-			r.AtValue(changed).If(s.Change.Restores()).
-				Problem("the way to the job's state is in its %s HA metadata, which it cannot find after this change", old.Kind).
-				Fix("%s", viaSavepoint(s))
+		var report policy.Report
+		if sameService {
+			report = r.AtValue(s.Config.Get(flink.ZooKeeperRoot))
+		} else {
+			report = atHA(s, r)
 		}
+		report.If(s.Change.Restores()).Fix("%s", viaSavepoint(s)).
+			Problem("the job finds its latest checkpoint through its %s HA metadata, which this change puts out of reach", old.Kind)
 	},
 }
 
@@ -50,7 +50,6 @@ var stateBackendSwitch = policy.Rule{
 	Summary: "another state backend, without a canonical savepoint",
 	Why: "Checkpoints and native savepoints are in their backend's own format. `hashmap`, `filesystem` and `jobmanager` are one kind, " +
 		"and so is no backend at all. `forst` has no canonical format, and shares its own only with `rocksdb`.",
-	Example:       "Changing `state.backend.type` from `hashmap` to `rocksdb` under `last-state`.",
 	Fix:           "Make the change with `upgradeMode: savepoint` and the canonical format, while the job runs.",
 	On:            flink.Jobs,
 	When:          policy.OnUpdate,
@@ -63,6 +62,10 @@ var stateBackendSwitch = policy.Rule{
 		}
 		canonical := s.Change.Canonical()
 		reads := next.Reads(old, canonical)
+		if ran := s.Change.Old; ran.Version == release.V(1, 15) && old == flink.BackendRocksDB &&
+			s.Change.Start() == flink.StartFromSavepoint && ran.Config.Bool(flink.Incremental) != flink.Yes {
+			reads = max(reads, flink.Maybe) // there, even a native savepoint is in the canonical format
+		}
 		report := r.AtValue(s.Config.Get(flink.StateBackend)).If(min(s.Change.Restores(), reads.Not()))
 		start, certainty := s.Change.Start().String(), "cannot"
 		if s.Change.Start() == flink.StartFromSavepoint {
@@ -76,14 +79,19 @@ var stateBackendSwitch = policy.Rule{
 }
 
 func howToSwitch(s *policy.Subject, old, next flink.Backend) string {
+	const format = string(flink.SavepointFormat)
 	_, stopped := s.Change.Old.Stopped()
 	switch {
+	case next.Reads(old, flink.No) != flink.No && s.Change.Canonical() != flink.No:
+		return "take the savepoint with " + format + ": NATIVE, and test the restore on a copy of the job first"
 	case next.Reads(old, flink.No) != flink.No:
-		return "test the restore first, from a checkpoint or with " + string(flink.SavepointFormat) + ": NATIVE"
+		return "test the restore on a copy of the job first"
 	case next.Reads(old, flink.Yes) == flink.No:
 		return "stay on " + string(old) + ", or go by way of rocksdb: a canonical savepoint to or from hashmap, a native one to or from forst"
 	case s.Change.Start() == flink.StartFromSavepoint && !stopped:
-		return "set " + string(flink.SavepointFormat) + ": CANONICAL"
+		return "set " + format + ": CANONICAL"
+	case s.Config.Get(flink.SavepointFormat).Is("native"):
+		return viaSavepoint(s) + ", with " + format + ": CANONICAL"
 	}
 	return viaSavepoint(s)
 }
@@ -91,15 +99,18 @@ func howToSwitch(s *policy.Subject, old, next flink.Backend) string {
 // viaSavepoint says how to make a change that only a savepoint survives.
 func viaSavepoint(s *policy.Subject) string {
 	_, stopped := s.Change.Old.Stopped()
-	switch {
+	switch mode, state := savepointMode(s.Workload), s.Change.Old.History().Job.State; {
+	case s.Inherited && stopped:
+		return "first resume that job, and suspend it again under " + mode
 	case s.Inherited:
-		return "suspend that job with upgradeMode: savepoint and apply that first"
+		return "first suspend that job under " + mode
 	case stopped:
-		return "resume the job as it is, then make this change with upgradeMode: savepoint"
-	case s.UpgradeMode() == flink.ModeSavepoint:
-		return "get the job running as it is, so that it can take a savepoint, then make this change"
+		return "resume the job as it is, then make this change under " + mode
+	case state != "" && state != "RUNNING":
+		return "get the job running as it is, as only then can it take a savepoint; then make this change under " + mode
+	default:
+		return "make this change under " + mode
 	}
-	return "make this change with upgradeMode: savepoint"
 }
 
 var flinkDowngrade = policy.Rule{
@@ -107,7 +118,6 @@ var flinkDowngrade = policy.Rule{
 	Class:     policy.StateLoss,
 	Summary:   "a stateful job moves to an older Flink",
 	Why:       "Flink reads the state of older versions, not of newer ones. It promises nothing from 1.x to 2.x either, so that step warns.",
-	Example:   "Changing `flinkVersion` from `v1_20` to `v1_19`.",
 	Fix:       "Stay on the version, or redeploy from a savepoint that the older version took.",
 	On:        flink.Jobs,
 	When:      policy.OnUpdate,
@@ -116,8 +126,11 @@ var flinkDowngrade = policy.Rule{
 		switch old, next := s.Change.Old.Version, s.Version; {
 		case !old.Known() || !next.Known():
 		case next.Compare(old) < 0:
-			r.At("flinkVersion").If(s.Change.Restores()).Problem("Flink %s may not read state that %s wrote", next, old).
+			report := r.At("flinkVersion").If(s.Change.Restores()).Problem("Flink %s may not read state that %s wrote", next, old).
 				Fix("stay on %s, or redeploy from a savepoint that %s took, with initialSavepointPath and a new savepointRedeployNonce", old, next)
+			if s.Inherited {
+				report.Fix("stay on %s, or start that job on another cluster from a savepoint that %s took", old, next)
+			}
 		case next.Major > old.Major:
 			r.At("flinkVersion").If(min(s.Change.Restores(), flink.Maybe)).Problem("Flink %s does not promise to read state that %s wrote", next, old).
 				Fix("test the restore on a copy of the job first")

@@ -5,18 +5,23 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
+const newerRestorePath = "execution.state-recovery.path"
+
 var restorePathOverride = policy.Rule{
 	ID:      "restore-path-override",
 	Class:   policy.Unsafe,
 	Summary: "a restore path in the configuration of a stateful application",
 	Why: "Flink 1.20 and later prefer `execution.state-recovery.path` to the key through which the operator hands over an upgrade's state, " +
 		"so every upgrade rewinds to it. The older `execution.savepoint.path` is dropped by the operator, and warns.",
-	Example: "`execution.state-recovery.path: s3://flink-state/savepoints/savepoint-1`",
-	Fix:     "Move the path to `job.initialSavepointPath`.",
-	On:      flink.Application,
+	Fix: "Move the path to `job.initialSavepointPath`.",
+	On:  flink.Application,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		const fix = "move the path to job.initialSavepointPath"
-		if v := s.Config.Literal("execution.state-recovery.path"); v.Origin != flink.FromNowhere && !v.IsBlank() && v.Option != nil && s.Stateful() {
+		switch v := s.Config.Literal(newerRestorePath); {
+		case v.Origin == flink.FromNowhere || v.IsBlank():
+		case v.Option == nil:
+			r.AtValue(v).Problem("%s ignores this key, so the job does not start from it", thisFlink(s.Workload)).Fix(fix).Unsure()
+		case s.Stateful():
 			r.AtValue(v).Problem("this path wins over the state that an upgrade hands over, so every upgrade rewinds to it").Fix(fix).
 				If(max(flink.TruthOf(v.IsSet() && s.Version.Known() && !s.Spec.Standalone()), flink.Maybe))
 		}
@@ -31,7 +36,6 @@ var redeployPath = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a new savepointRedeployNonce without a path",
 	Why:     "The nonce discards the job's state and starts from `initialSavepointPath`. Without one the operator refuses an application, and restarts other kinds empty.",
-	Example: "Raising `savepointRedeployNonce` with no `initialSavepointPath`.",
 	Fix:     "Set the path, or put the nonce back.",
 	On:      flink.Jobs,
 	When:    policy.OnUpdate,
@@ -53,7 +57,6 @@ var savepointRedeploy = policy.Rule{
 	Actions: policy.Always(policy.Warn),
 	Summary: "a new savepointRedeployNonce rewinds the job",
 	Why:     "The job's current state is discarded and it starts from `initialSavepointPath`, which may be left over from long ago.",
-	Example: "Raising `savepointRedeployNonce`.",
 	Fix:     "Check the path. For a plain restart use `restartNonce`.",
 	On:      flink.Jobs,
 	When:    policy.OnUpdate,
@@ -71,18 +74,17 @@ var nonRestoredState = policy.Rule{
 	Class:   policy.StateLoss,
 	Actions: policy.Always(policy.Warn),
 	Summary: "state that matches no operator is dropped",
-	Why:     "It is needed for one upgrade that removes an operator. Left on, it turns a changed operator id from a failed restore into silent loss.",
-	Example: "`allowNonRestoredState: true`",
+	Why:     "`allowNonRestoredState` is needed for one upgrade that removes an operator. Left on, it turns a changed operator id from a failed restore into silent loss.",
 	Fix:     "Turn it off once that upgrade is done. Doing so restarts nothing.",
 	On:      flink.Jobs,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		const problem, fix = "an upgrade silently drops any state that it cannot match to an operator", "turn it off once the upgrade that needs it is done"
-		switch field := s.Spec.Job.AllowNonRestoredState; {
+		switch field, key := s.Spec.Job.AllowNonRestoredState, s.Config.Get(flink.IgnoreUnclaimed); {
 		case !s.Stateful():
 		case field.Text == "true":
 			r.At("job.allowNonRestoredState").About().Problem(problem).Fix(fix)
-		case !field.Set && s.Config.Bool(flink.IgnoreUnclaimed) == flink.Yes:
-			r.AtValue(s.Config.Get(flink.IgnoreUnclaimed)).About().Problem(problem).Fix(fix)
+		case key.Is("true") && (!field.Set || key.Key != string(flink.IgnoreUnclaimed)): // the field overwrites only the older spelling
+			r.AtValue(key).About().Problem(problem).Fix(fix)
 		}
 	},
 }

@@ -12,10 +12,9 @@ var restoredJob = policy.Rule{
 	Summary: "a stateful job that has run before is created anew",
 	Why: "An object from a backup still has the annotation `" + flink.AnnotationDefaulted + "`, but not the status through which " +
 		"the operator finds its state. It starts from `initialSavepointPath`, however old that is, or else empty.",
-	Example: "Applying the output of `kubectl get -o yaml` to another cluster.",
-	Fix:     "Set `initialSavepointPath` to the job's latest savepoint or checkpoint.",
-	On:      flink.Jobs,
-	When:    policy.OnSubmit,
+	Fix:  "Set `initialSavepointPath` to the job's latest savepoint or checkpoint.",
+	On:   flink.Jobs,
+	When: policy.OnSubmit,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Resource.Annotations().Defaulted == "" || !s.Stateful() {
 			return

@@ -30,6 +30,7 @@ func All() []policy.Rule {
 		autoscalerConfig,
 		ingressTemplate,
 		logConfig,
+		volumeMount,
 		jarURI,
 		sessionCluster,
 		unsupportedChange,

@@ -10,7 +10,6 @@ var serviceAccount = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a cluster without a service account",
 	Why:     "The operator refuses a deployment that names none. The defaults fill one in when a deployment is created.",
-	Example: "No `spec.serviceAccount`, with defaults turned off.",
 	Fix:     "Set `serviceAccount`. The operator's chart creates one called `flink`.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -25,7 +24,6 @@ var defaultServiceAccount = policy.Rule{
 	Class:   policy.Advice,
 	Summary: "the job runs as the default service account",
 	Why:     "A JobManager needs the right to make pods and ConfigMaps. Given to `default`, every pod in the namespace has it.",
-	Example: "`serviceAccount: default`",
 	Fix:     "Use an account that only Flink runs as.",
 	On:      flink.Clusters,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

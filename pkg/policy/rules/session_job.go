@@ -14,17 +14,19 @@ var sessionCluster = policy.Rule{
 	Summary: "a session job that names no session cluster",
 	Why: "`deploymentName` must name a FlinkDeployment without a job, in the same namespace. One that is not there yet only warns, " +
 		"as it may be applied next; until then, nothing that the job inherits from it can be judged.",
-	Example: "A `deploymentName` that names an application.",
-	Fix:     "Name a session cluster, and apply that first.",
-	On:      flink.SessionJob,
+	Fix: "Name a session cluster, and apply that first.",
+	On:  flink.SessionJob,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		switch name := s.Spec.DeploymentName; {
 		case s.Resource.Unresolved(name):
+		case name == "":
+			r.At("deploymentName").Problem("is missing").Fix("set it to the name of a session cluster in this namespace")
 		case !isClusterName(name, longestClusterName):
-			r.At("deploymentName").OfValue(name).Problem("is missing or cannot be the name of a cluster").Fix("set it to the name of a session cluster")
+			r.At("deploymentName").OfValue(name).Problem("%s cannot be the name of a cluster", flink.Quote(name)).
+				Fix("set it to the name of a session cluster in this namespace")
 		case s.Cluster == nil:
 			r.At("deploymentName").Problem("session cluster %s %s, so what the job inherits from it was not checked", flink.Quote(name), absence(s.ClusterPresence)).
-				Fix("apply the cluster first, or check the two together").Unsure()
+				Fix("%s", howToFind(s.ClusterPresence)).Unsure()
 		case s.Cluster.Spec.Job != nil:
 			r.At("deploymentName").OfValue(name).Problem("%s is an application, which runs no other jobs", flink.Quote(name)).
 				Fix("name a FlinkDeployment without spec.job")
@@ -34,9 +36,16 @@ var sessionCluster = policy.Rule{
 
 func absence(p flink.Presence) string {
 	if p == flink.Unknown {
-		return "could not be seen"
+		return "could not be looked up"
 	}
-	return "was not found"
+	return "does not exist"
+}
+
+func howToFind(p flink.Presence) string {
+	if p == flink.Unknown {
+		return "make sure that it exists; flink-guard check sees it only among its files, or with --cluster"
+	}
+	return "apply it first, or correct the reference"
 }
 
 var sessionCapacity = policy.Rule{
@@ -44,7 +53,6 @@ var sessionCapacity = policy.Rule{
 	Class:   policy.Readiness,
 	Summary: "a standalone session cluster with fewer slots than its jobs need",
 	Why:     "A standalone cluster starts no TaskManagers on demand, so a job that finds no slots waits and then fails.",
-	Example: "Jobs of parallelism 4 and 6 on 2 TaskManagers of 4 slots.",
 	Fix:     "Raise the cluster's `taskManager.replicas`.",
 	On:      flink.SessionCluster | flink.SessionJob,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -93,7 +101,6 @@ var sessionClusterRestart = policy.Rule{
 	Class:   policy.StateLoss,
 	Summary: "restarting a session cluster without HA loses its stateful jobs",
 	Why:     "The operator recreates the cluster without taking savepoints. Without HA the new JobManager knows no jobs, and the stateful ones are stuck.",
-	Example: "A new image for a session cluster without HA that runs a `savepoint` job.",
 	Fix:     "Suspend the jobs, change the cluster, then resume them.",
 	On:      flink.SessionCluster,
 	When:    policy.OnUpdate,
@@ -101,25 +108,41 @@ var sessionClusterRestart = policy.Rule{
 		if s.Change.Old.HA().On() != flink.No {
 			return
 		}
-		var running []string
+		var atRisk []string
+		worst := flink.No
 		for _, job := range s.StatefulJobs() {
-			if _, stopped := job.Stopped(); !stopped && job.History().EverStable == flink.Yes {
-				running = append(running, flink.Quote(job.Resource.Metadata.Name))
+			if runs := stillRuns(job.Workload); runs != flink.No {
+				atRisk, worst = append(atRisk, flink.Quote(job.Resource.Metadata.Name)), max(worst, runs)
 			}
 		}
-		if len(running) > 0 && s.Change.Effect() == flink.Restart {
-			r.AtField(flink.Field{Path: "spec"}).
-				Problem("this change restarts a session cluster without high availability, which loses its stateful jobs %s", listed(running)).
-				Fix("set job.state: suspended on them and apply that first, change the cluster, then resume them")
+		if worst != flink.No && s.Change.Effect() == flink.Restart {
+			r.AtField(flink.Field{Path: "spec"}).If(worst).
+				Problem("this change restarts the cluster, and without high availability that loses the state of %s", listed(atRisk)).
+				Fix("first set job.state: suspended on each such job and wait until it has stopped; then change the cluster and resume them")
 		}
 	},
+}
+
+// stillRuns is Maybe for a job that was told to suspend, until the operator has done so.
+func stillRuns(job *flink.Workload) flink.Truth {
+	_, stopped := job.Stopped()
+	switch reconciled := job.History().Reconciled(); {
+	case job.History().EverStable != flink.Yes:
+		return flink.No
+	case stopped && reconciled != nil && !reconciled.Job.Suspended():
+		return flink.Maybe
+	}
+	return flink.TruthOf(!stopped)
 }
 
 // listed names the first few of many.
 func listed(names []string) string {
 	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
+	switch last := len(names) - 1; {
+	case last == 0:
+		return names[0]
+	case last < shown:
+		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

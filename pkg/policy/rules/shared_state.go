@@ -14,9 +14,8 @@ var sharedState = policy.Rule{
 	Summary: "another resource keeps its state in the same place",
 	Why: "HA data goes under the resource's name without its namespace, and checkpoints under the job id. Two jobs in one place " +
 		"overwrite and clean up each other's state. Different names under one root pass; a suspended or terminating twin warns.",
-	Example: "`orders` in `staging` and in `production`, with one `high-availability.storageDir`.",
-	Fix:     "Put the namespace into the directory or ZooKeeper root, and give each job its own id.",
-	On:      flink.Runnable,
+	Fix: "Put the namespace into the directory or ZooKeeper root, and give each job its own id.",
+	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		for _, claim := range s.StateClaims() {
 			twin, running := twinOf(s, claim)
@@ -29,7 +28,7 @@ var sharedState = policy.Rule{
 					Fix("remove the fixed id, or use another")
 			} else {
 				report.Problem("%s has the same name and keeps its HA data in the same place, so each would overwrite the other's", twin.Ref()).
-					Fix("end the path with /%s", flink.Plain(s.Resource.Metadata.Namespace))
+					Fix("set it to a path that ends in /%s", flink.Plain(s.Resource.Metadata.Namespace))
 			}
 		}
 	},

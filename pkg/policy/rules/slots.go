@@ -13,7 +13,6 @@ var keyGroupSkew = policy.Rule{
 	Class:         policy.Advice,
 	Summary:       "the max parallelism divides badly by the parallelism",
 	Why:           "Keys are dealt out in key groups, as many as the max parallelism. When the busiest subtask gets a quarter more than the average, it sets the pace.",
-	Example:       "`parallelism: 100` with a max parallelism of 128: some subtasks get 2 key groups, most get 1.",
 	Fix:           "Use a parallelism that divides the max parallelism.",
 	On:            flink.Jobs,
 	StreamingOnly: true,
@@ -34,7 +33,7 @@ var keyGroupSkew = policy.Rule{
 		for pin%above != 0 {
 			above++
 		}
-		r.AtField(s.ParallelismField(p)).Problem("%d key groups over %d subtasks give some %d and others %d", pin, p.N, most, most-1).
+		r.AtField(s.ParallelismField(p)).Problem("a max parallelism of %d spreads unevenly over %d subtasks: the busiest get %d key groups, the others %d", pin, p.N, most, most-1).
 			Fix("use a parallelism of %d or %d", below, above)
 	},
 }
@@ -44,7 +43,6 @@ var idleSlots = policy.Rule{
 	Class:   policy.Advice,
 	Summary: "slots or a parallelism that go unused",
 	Why:     "The last TaskManager is paid for in full. With `taskManager.replicas` set, the operator ignores `job.parallelism`.",
-	Example: "`parallelism: 5` with 4 slots for each TaskManager.",
 	Fix:     "Make the parallelism a multiple of the slots, and set it in one place.",
 	On:      flink.Application,
 	Check: func(s *policy.Subject, r *policy.Reporter) {

@@ -12,7 +12,6 @@ var checkpointDir = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a stateful job without a checkpoint dir",
 	Why:     "The operator refuses `savepoint` and `last-state` upgrades without one. A session job may take it from its cluster.",
-	Example: "`upgradeMode: last-state` with no `execution.checkpointing.dir`.",
 	Fix:     "Set the checkpoint dir to a durable directory.",
 	On:      flink.Jobs,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -28,9 +27,8 @@ var savepointDir = policy.Rule{
 	Summary: "a job that takes savepoints has nowhere to put them",
 	Why: "The operator needs a savepoint dir for `savepoint` upgrades, a savepoint nonce, periodic savepoints and a maximum checkpoint age. " +
 		"A blue/green transition takes a savepoint under `last-state` too.",
-	Example: "`upgradeMode: savepoint` with no `execution.checkpointing.savepoint-dir`.",
-	Fix:     "Set the savepoint dir to a durable directory.",
-	On:      flink.Jobs,
+	Fix: "Set the savepoint dir to a durable directory.",
+	On:  flink.Jobs,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if need := needForSavepoints(s.Workload); need != "" {
 			requireDir(s, r, flink.SavepointDir, "savepoints", need)
@@ -55,16 +53,26 @@ func needForSavepoints(w *flink.Workload) string {
 	return ""
 }
 
+// savepointMode says what a job must set to be upgraded through a savepoint.
+func savepointMode(w *flink.Workload) string {
+	if dir := w.Config.AsOperatorReads(flink.SavepointDir); dir.IsBlank() {
+		return "upgradeMode: savepoint and a directory in " + dir.Key
+	}
+	return "upgradeMode: savepoint"
+}
+
+// readsOnlyOldDirKeys is true of operator 1.10, whose own Flink is older than the execution.checkpointing spellings.
+func readsOnlyOldDirKeys(w *flink.Workload) bool { return w.Operator.AtLeast(1, 11) == flink.No }
+
 func requireDir(s *policy.Subject, r *policy.Reporter, setting flink.Setting, of, need string) {
 	switch dir := s.Config.AsOperatorReads(setting); {
 	case dir.IsBlank():
-		// The oldest operator reads only the older spelling.
-		if dir.IsUnset() && s.Operator.AtLeast(1, 11) == flink.No {
+		if dir.IsUnset() && readsOnlyOldDirKeys(s.Workload) {
 			dir.Key = string(setting)
 		}
 		r.AtValue(dir).Problem("%s needs a directory for %s, and none is set", need, of).
 			Fix("set it to a durable one, such as s3://bucket/%s/%s", flink.Plain(s.Resource.Metadata.Name), of)
-	case dir.IsSet() && s.Operator.AtLeast(1, 11) == flink.No && strings.HasPrefix(dir.Key, "execution.") && s.Config.Literal(string(setting)).IsBlank():
+	case dir.IsSet() && readsOnlyOldDirKeys(s.Workload) && strings.HasPrefix(dir.Key, "execution.") && s.Config.Literal(string(setting)).IsBlank():
 		r.AtValue(dir).Problem("operator %s does not know this spelling, and %s needs the directory", s.Operator.Version(), need).
 			Fix("rename it to %s", setting)
 	}
@@ -75,7 +83,6 @@ var storageURI = policy.Rule{
 	Class:   policy.Invalid,
 	Summary: "a checkpoint or savepoint dir without a scheme, or a bare bucket",
 	Why:     "Flink refuses both when it sets up a job's checkpoint storage.",
-	Example: "`execution.checkpointing.dir: s3://flink-state`",
 	Fix:     "Give a scheme and a path, such as `s3://flink-state/checkpoints`.",
 	On:      flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
@@ -89,9 +96,12 @@ var storageURI = policy.Rule{
 				continue
 			}
 			report := r.AtValue(dir).OfValue(dir.Text).If(max(flink.TruthOf(!s.Batch()), flink.Maybe))
-			if location.Scheme == "" {
-				report.Problem("%s has no scheme", dir).Fix("start it with one, such as s3://bucket or, for a mounted volume, file://")
-			} else {
+			switch {
+			case location.Scheme == "":
+				report.Problem("%s has no scheme", dir).Fix("start it with a store, such as s3://bucket, or with file:// if it is on a mounted volume")
+			case location.Local() && location.Authority != "":
+				report.Problem("%s names a host and no directory", dir).Fix("write it with three slashes, as file:///%s", flink.Plain(location.Authority))
+			default:
 				report.Problem("%s is the root of a bucket or file system", dir).Fix("add a directory to it, such as /%s", flink.Plain(s.Resource.Metadata.Name))
 			}
 		}
@@ -104,10 +114,12 @@ var ignoredStateKey = policy.Rule{
 	Summary: "a state directory in a spelling that this Flink version ignores",
 	Why: "The operator knows the spellings of Flink 1.20 and so admits the job, but an older Flink then keeps its checkpoints in the " +
 		"JobManager's memory. An ignored savepoint dir only warns, because the operator passes that directory with each savepoint it takes.",
-	Example: "`execution.checkpointing.dir` on Flink 1.19.",
-	Fix:     "Use `state.checkpoints.dir` and `state.savepoints.dir` before Flink 1.20.",
-	On:      flink.Jobs,
+	Fix: "Use `state.checkpoints.dir` and `state.savepoints.dir` before Flink 1.20.",
+	On:  flink.Jobs,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
+		if readsOnlyOldDirKeys(s.Workload) {
+			return // checkpoint-dir's and savepoint-dir's
+		}
 		for _, dir := range ignoredStateDirs(s.Workload) {
 			report := r.AtValue(dir.given).Fix("rename it to %s", dir.setting)
 			if dir.setting == flink.CheckpointDir {

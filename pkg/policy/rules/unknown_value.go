@@ -15,9 +15,8 @@ var unknownValue = policy.Rule{
 	Summary: "something could not be judged because its value is unknown",
 	Why: "A placeholder in a file, or operator defaults that cannot be read, never cause a denial and never feed a default. " +
 		"This rule says so, so that silence is not taken for a pass.",
-	Example: "`execution.checkpointing.dir: ${CHECKPOINT_DIR}`",
-	Fix:     "Check the file after its values are filled in, or let flink-guard read the operator's ConfigMap.",
-	On:      flink.Runnable,
+	Fix: "Check the file after its values are filled in, or let flink-guard read the operator's ConfigMap.",
+	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Operator.Unreadable() {
 			r.At("flinkConfiguration").Unsure().Problem("the operator's defaults could not be read, so what they may set was not checked").

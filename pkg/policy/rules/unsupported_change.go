@@ -11,10 +11,9 @@ var unsupportedChange = policy.Rule{
 	Summary: "a change that the operator cannot make to a deployed resource",
 	Why: "The operator cannot turn an application into a session cluster or back, switch between native and standalone, " +
 		"move a session job to another cluster, or change the Flink version of a job that was suspended under `last-state`.",
-	Example: "Changing `mode` from `native` to `standalone`.",
-	Fix:     "Take a savepoint and create a new resource from it. For a version change, resume the job first.",
-	On:      flink.Runnable,
-	When:    policy.OnUpdate,
+	Fix:  "Take a savepoint and create a new resource from it. For a version change, resume the job first.",
+	On:   flink.Runnable,
+	When: policy.OnUpdate,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Resource.Kind == flink.KindBlueGreen { // each transition makes a new child
 			return

@@ -1,0 +1,104 @@
+// Command ruledocs writes docs/rules.md, and the examples that `flink-guard rules ID` shows,
+// from the rules and their fixtures. It is given the root of the repository.
+package main
+
+//go:generate go run . ../..
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/template"
+
+	"github.com/flink-guard/flink-guard/pkg/policy"
+	"github.com/flink-guard/flink-guard/pkg/policy/rules"
+	"github.com/flink-guard/flink-guard/test/fixture"
+)
+
+//go:embed pages.tmpl
+var pages string
+
+// outputs are the files to write, by their templates' names.
+var outputs = map[string]string{"manual": "docs/rules.md", "examples": "pkg/policy/rules/examples.txt"}
+
+var meanings = map[policy.Class]string{
+	policy.Invalid:   "It will not start, or the operator refuses it.",
+	policy.Unsafe:    "It runs until the day it loses state or is broken into.",
+	policy.StateLoss: "This change loses or strands state.",
+	policy.Readiness: "It falls short of the [production checklist](checklist.md).",
+	policy.Advice:    "It could run better.",
+}
+
+type section struct {
+	Class   policy.Class
+	Meaning string
+	Rules   []entry
+}
+
+type entry struct {
+	policy.Rule
+	// ByProfile has the class's actions filled in.
+	ByProfile policy.Actions
+	Example   example
+}
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: ruledocs ROOT")
+	}
+	if err := write(os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func write(root string) error {
+	suite, err := fixture.Load(filepath.Join(root, "pkg/policy/rules/testdata"))
+	if err != nil {
+		return err
+	}
+	sections, err := sectionsOf(suite)
+	if err != nil {
+		return err
+	}
+	templates := template.Must(template.New("").Funcs(template.FuncMap{"sentence": sentence}).Parse(pages))
+	for name, path := range outputs {
+		var page strings.Builder
+		if err := templates.ExecuteTemplate(&page, name, sections); err != nil {
+			return err
+		}
+		err = errors.Join(err, os.WriteFile(filepath.Join(root, path), []byte(page.String()), 0o644))
+	}
+	return err
+}
+
+func sectionsOf(suite *fixture.Suite) (sections []section, err error) {
+	for _, class := range policy.Classes {
+		s := section{Class: class, Meaning: meanings[class]}
+		for _, rule := range rules.All() {
+			if rule.Class != class {
+				continue
+			}
+			e := entry{Rule: rule, ByProfile: policy.Actions{
+				Minimal: rule.Action(policy.Minimal), Standard: rule.Action(policy.Standard), Strict: rule.Action(policy.Strict),
+			}}
+			if e.Example, err = exampleOf(suite.Of(rule.ID)); err != nil {
+				return nil, fmt.Errorf("%s: %w", rule.ID, err)
+			}
+			s.Rules = append(s.Rules, e)
+		}
+		sections = append(sections, s)
+	}
+	return sections, nil
+}
+
+// sentence leaves the case of a first word such as flinkVersion or last-state alone.
+func sentence(text string) string {
+	if first, _, _ := strings.Cut(text, " "); first == strings.ToLower(first) && !strings.Contains(first, "-") {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text + "."
+}

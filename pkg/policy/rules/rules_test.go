@@ -1,0 +1,178 @@
+package rules_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+	"github.com/flink-guard/flink-guard/pkg/policy/rules"
+	"github.com/flink-guard/flink-guard/test/fixture"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden file")
+
+var load = sync.OnceValues(func() (*fixture.Suite, error) { return fixture.Load("testdata") })
+
+func fixtures(t *testing.T) *fixture.Suite {
+	t.Helper()
+	suite, err := load()
+	require.NoError(t, err)
+	return suite
+}
+
+func judge(t *testing.T, c *fixture.Case) policy.Verdict {
+	t.Helper()
+	verdict, err := c.Judge()
+	require.NoError(t, err, c)
+	require.Empty(t, verdict.Failures, c)
+	return verdict
+}
+
+// own keeps the findings of the case's rule.
+func own(c *fixture.Case, verdict policy.Verdict) policy.Verdict {
+	return policy.Verdict{Findings: slices.DeleteFunc(slices.Clone(verdict.Findings), func(f policy.Finding) bool { return f.Rule != c.Rule })}
+}
+
+func text(verdict policy.Verdict) string {
+	var lines strings.Builder
+	for _, f := range verdict.Findings {
+		fmt.Fprintf(&lines, "%s %s\n", f.Action, f)
+	}
+	return lines.String()
+}
+
+func TestSoundResourcesDrawNoFindingEvenUnderTheStrictProfile(t *testing.T) {
+	for _, sound := range fixtures(t).Sound {
+		strict := *sound
+		strict.Policy = fixture.Object{"profile": policy.Strict}
+		assert.Empty(t, text(judge(t, &strict)), sound)
+	}
+}
+
+func TestRulesFindWhatTheirFixturesSayAndNoOtherRuleDenies(t *testing.T) {
+	for _, c := range fixtures(t).All() {
+		t.Run(c.String(), func(t *testing.T) {
+			verdict := judge(t, c)
+			var others []string
+			for _, f := range verdict.Findings {
+				if f.Rule != c.Rule && f.Action == policy.Deny {
+					others = append(others, f.Rule)
+				}
+			}
+			assert.ElementsMatch(t, c.Want, fixture.Findings(own(c, verdict)), text(verdict))
+			assert.ElementsMatch(t, c.Also, slices.Compact(others), text(verdict))
+			assert.Contains(t, text(own(c, verdict)), c.Says)
+		})
+	}
+}
+
+func TestEveryRuleHasAFailingAPassingAndAFixedCase(t *testing.T) {
+	suite, counted := fixtures(t), 0
+	for _, rule := range rules.All() {
+		var fails, passes, fixed bool
+		for _, c := range suite.Of(rule.ID) {
+			counted++
+			fails, passes, fixed = fails || c.Want != nil, passes || c.Want == nil, fixed || (c.Want != nil && c.Fixed != nil)
+		}
+		assert.True(t, fails, "testdata/%s.yaml needs a case that fails", rule.ID)
+		assert.True(t, passes, "testdata/%s.yaml needs a case that passes", rule.ID)
+		assert.True(t, fixed, "testdata/%s.yaml needs a failing case with a fix", rule.ID)
+	}
+	assert.Len(t, suite.Cases, counted, "a file in testdata is named after no rule")
+}
+
+func TestAResourceThatIsAlreadyAtFaultCanBeRestarted(t *testing.T) {
+	for _, c := range fixtures(t).Cases {
+		if c.Old == nil && c.Object.Spec() != nil {
+			restart := *c
+			restart.Old, restart.Object = c.Object, c.Object.Patched(fixture.Object{"restartNonce": 1})
+			verdict := judge(t, &restart)
+			verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f policy.Finding) bool { return f.Rule == "session-cluster-restart" })
+			assert.True(t, verdict.Allowed() || c.Object.Ref().Kind == flink.KindSnapshot, "%s\n%s", c, text(verdict))
+		}
+	}
+}
+
+func TestTheAcknowledgementThatADenialPrintsLetsItThrough(t *testing.T) {
+	printed := regexp.MustCompile(regexp.QuoteMeta(flink.AnnotationAcknowledge) + `: "(.*): <reason>"`)
+	for _, rule := range rules.All() {
+		for _, c := range fixtures(t).Of(rule.ID) {
+			verdict := own(c, judge(t, c))
+			if verdict.Allowed() {
+				continue
+			}
+			line := printed.FindStringSubmatch(text(verdict))
+			if require.Equal(t, rule.Class == policy.StateLoss, line != nil, c); line == nil {
+				continue
+			}
+			patch := fixture.Object{"metadata": fixture.Object{"annotations": fixture.Object{flink.AnnotationAcknowledge: line[1] + ": on purpose"}}}
+			acknowledged := *c
+			if c.Object == nil {
+				acknowledged.Old = c.Old.Patched(patch)
+			} else {
+				acknowledged.Object = c.Object.Patched(patch)
+			}
+			assert.True(t, own(c, judge(t, &acknowledged)).Allowed(), c)
+		}
+	}
+}
+
+func TestMessagesAreWholeAndGiveNothingAway(t *testing.T) {
+	const secret = "hunter2" // the value of every credential in the fixtures
+	for _, c := range fixtures(t).All() {
+		for _, f := range judge(t, c).Findings {
+			assert.NotEmpty(t, f.Message, c)
+			assert.True(t, f.Fix != "" || strings.HasSuffix(f.Message, "(acknowledged)"), "%s: no fix in %s", c, f)
+			// After "immutable", Flux deletes the job and creates it again.
+			for _, banned := range []string{secret, "immutable", "%!", "\n"} {
+				assert.NotContains(t, strings.ToLower(f.String()), banned, c)
+			}
+		}
+	}
+}
+
+func TestMessagesReadAsInTheGoldenFile(t *testing.T) {
+	const path = "testdata/messages.golden"
+	var page strings.Builder
+	for _, rule := range rules.All() {
+		fmt.Fprintf(&page, "== %s\n", rule.ID)
+		seen := map[string]bool{}
+		for _, c := range fixtures(t).Of(rule.ID) {
+			verdict := own(c, judge(t, c))
+			verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f policy.Finding) bool {
+				wording := string(f.Action) + f.Message + f.Fix
+				repeated := seen[wording]
+				seen[wording] = true
+				return repeated
+			})
+			if len(verdict.Findings) > 0 {
+				fmt.Fprintf(&page, "# %s\n%s", c.Name, text(verdict))
+			}
+		}
+		page.WriteString("\n")
+	}
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(page.String()), 0o600))
+	}
+	golden, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, string(golden), page.String(), "if the change is meant, run go test ./pkg/policy/rules -update")
+}
+
+func TestEveryRuleHasItsOwnManualEntry(t *testing.T) {
+	for _, rule := range rules.All() {
+		assert.NotContains(t, []string{rule.Summary, rule.Why, rule.Fix}, "", rule.ID)
+		assert.True(t, strings.HasSuffix(rules.Example(rule.ID), "["+rule.ID+"]"), "%s has no example: run make generate", rule.ID)
+	}
+	assert.Empty(t, rules.Example("a-custom-rule"))
+}

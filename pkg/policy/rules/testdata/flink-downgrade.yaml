@@ -1,0 +1,64 @@
+- name: a stateful job moves to an older Flink
+  base: application, blue-green
+  old: {flinkVersion: v2_1}
+  change: &older {flinkVersion: v1_20}
+  deny: flinkVersion
+  fix: {job: {savepointRedeployNonce: 1, initialSavepointPath: "s3://flink-state/shop/savepoints/taken-on-1-20"}}
+
+- name: one minor version down, with a savepoint
+  base: flink-1.19
+  old: {job: {upgradeMode: savepoint}}
+  change: {flinkVersion: v1_18}
+  deny: flinkVersion
+  fix: {flinkVersion: v1_19}
+
+- name: a suspended job
+  base: application, blue-green
+  old: {flinkVersion: v2_1, status: suspended, job: {upgradeMode: savepoint}}
+  change: *older
+  deny: flinkVersion
+
+- name: a job that ran well and now crash-loops
+  base: application, blue-green
+  old: {flinkVersion: v2_1, status: crash-looping}
+  change: *older
+  deny: flinkVersion
+
+- name: taking back an upgrade that never became stable
+  base: application, blue-green
+  old: {flinkVersion: v2_1, status: crash-looping, stable: *older}
+  change: *older
+  warn: flinkVersion
+
+- name: a job that never became stable
+  base: application, blue-green
+  old: {flinkVersion: v2_1, status: never-stable}
+  change: *older
+
+- name: a stateless job
+  old: {flinkVersion: v2_1, job: {upgradeMode: stateless}}
+  change: *older
+
+- name: a newer minor version
+  base: flink-1.19
+  old: {}
+  change: {flinkVersion: v1_20}
+
+- name: from Flink 1 to Flink 2
+  base: application, blue-green, host-cluster
+  old: {}
+  change: {flinkVersion: v2_0}
+  warn: flinkVersion
+
+- name: a session cluster with a stateful job
+  base: host-cluster
+  old: {flinkVersion: v2_1}
+  change: *older
+  deny: flinkVersion
+  first: {with: [{base: inheriting-job, job: {upgradeMode: stateless}}]}
+
+- name: a session cluster takes back an upgrade that never became stable
+  base: host-cluster
+  old: {flinkVersion: v2_1, stable: *older}
+  change: *older
+  warn: flinkVersion

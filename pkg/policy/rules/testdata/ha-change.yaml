@@ -1,0 +1,111 @@
+- name: a last-state job moves to another kind of HA
+  old: {}
+  change: {flinkConfiguration: &zookeeper {high-availability.type: zookeeper, high-availability.zookeeper.quorum: "zookeeper:2181"}}
+  deny: &type flinkConfiguration[high-availability.type]
+  fix: {job: {upgradeMode: savepoint}}
+
+- name: HA is removed from a last-state job
+  old: {}
+  change: {flinkConfiguration: &removed {high-availability.type: null}}
+  deny: *type
+  also: last-state-without-ha
+  fix: {job: {upgradeMode: savepoint}}
+
+- name: the ZooKeeper root moves
+  old: {flinkConfiguration: *zookeeper}
+  change: {flinkConfiguration: {high-availability.zookeeper.path.root: /flink/shop}}
+  deny: flinkConfiguration[high-availability.zookeeper.path.root]
+  fix: {job: {upgradeMode: savepoint}}
+
+- name: a job suspended under last-state is resumed in savepoint mode without HA
+  base: application, blue-green
+  old: {status: suspended}
+  change: &resumed {job: {state: running, upgradeMode: savepoint}, flinkConfiguration: *removed}
+  deny: *type
+  fix: {flinkConfiguration: {high-availability.type: kubernetes}}
+
+- name: the same, with the mode changed in an earlier update
+  old: {status: suspended, since: {job: {upgradeMode: savepoint}}}
+  change: *resumed
+  deny: *type
+
+- name: a job suspended with a savepoint
+  base: application, blue-green
+  old: {status: suspended, job: {upgradeMode: savepoint}}
+  change: *resumed
+
+- name: a crash-looping savepoint job falls back on its HA metadata
+  old: {status: crash-looping, job: {upgradeMode: savepoint}}
+  change: {flinkConfiguration: *removed}
+  deny: *type
+
+- name: a crash-looping last-state job can take no savepoint either
+  old: {status: crash-looping}
+  change: {flinkConfiguration: *zookeeper}
+  deny: *type
+  says: running
+
+- name: a failed job has its last checkpoint on record
+  old: {status: failed}
+  change: {flinkConfiguration: *zookeeper}
+
+- name: a job that is cancelled for its upgrades
+  old: {flinkConfiguration: {kubernetes.operator.job.upgrade.last-state.job-cancel.enabled: "true"}}
+  change: {flinkConfiguration: *zookeeper}
+
+- name: a blue/green transition takes a savepoint
+  base: blue-green
+  old: {}
+  change: {flinkConfiguration: *zookeeper}
+
+- name: a job that never became stable
+  old: {status: never-stable}
+  change: {flinkConfiguration: *zookeeper}
+
+- name: taking back a change that never became stable
+  old: {status: crash-looping, flinkConfiguration: *zookeeper, stable: {flinkConfiguration: {high-availability.type: kubernetes}}}
+  change: {flinkConfiguration: {high-availability.type: kubernetes}}
+  warn: *type
+
+- name: the key is renamed
+  old: {flinkConfiguration: {high-availability.type: null, high-availability: org.apache.flink.kubernetes.highavailability.KubernetesHaServicesFactory}}
+  change: {flinkConfiguration: {high-availability: null, high-availability.type: Kubernetes}}
+
+- name: the directories move
+  old: {}
+  change: {flinkConfiguration: {high-availability.storageDir: "s3://flink-state/shop/v2/ha", execution.checkpointing.dir: "s3://flink-state/shop/v2/checkpoints"}}
+
+- name: HA is turned on
+  old: {flinkConfiguration: *removed}
+  change: {flinkConfiguration: {high-availability.type: kubernetes}}
+
+- name: the operator's defaults have the same HA
+  operator: {flink-conf.yaml: "high-availability.type: kubernetes"}
+  old: {}
+  change: {flinkConfiguration: *removed}
+
+- name: EMR's HA is turned off
+  base: emr
+  old: {}
+  change: {jobManager: {highAvailabilityEnabled: false}}
+  deny: jobManager.highAvailabilityEnabled
+  also: last-state-without-ha
+
+- name: a session cluster moves to another kind of HA
+  base: host-cluster
+  old: {}
+  change: {flinkConfiguration: *zookeeper}
+  deny: *type
+  first: {with: [{base: inheriting-job, status: suspended, job: {upgradeMode: savepoint}}]}
+
+- name: a session cluster drops HA, and takes no savepoint of its job
+  base: host-cluster
+  with: [{base: inheriting-job, job: {upgradeMode: savepoint}}]
+  old: {}
+  change: {flinkConfiguration: *removed}
+  deny: *type
+
+- name: a session job's own key has no bearing
+  base: session-job
+  old: {flinkConfiguration: {high-availability.type: kubernetes}}
+  change: {flinkConfiguration: *removed}

@@ -1,0 +1,78 @@
+- name: a session job's jar in an object store
+  base: session-job
+  operator: {version: "1.15"}
+  change: &s3 {job: {jarURI: "s3://jobs/orders.jar"}}
+  deny: job.jarURI
+  says: kubernetes.operator.user.artifacts.allowed-schemes
+  first: {operator: {version: "1.15", flink-conf.yaml: "kubernetes.operator.user.artifacts.allowed-schemes: https;S3"}}
+
+- name: the same jar while the operator's version is unknown
+  base: session-job
+  change: *s3
+  warn: job.jarURI
+
+- name: the same jar on operator 1.14
+  base: session-job
+  operator: {version: "1.14"}
+  change: *s3
+
+- name: a job cannot allow a scheme for itself
+  base: session-job
+  operator: {version: "1.15"}
+  change: {<<: *s3, flinkConfiguration: {kubernetes.operator.user.artifacts.allowed-schemes: s3}}
+  deny: job.jarURI
+
+- name: an application's jar is not the operator's to fetch
+  base: application, blue-green
+  operator: {version: "1.15"}
+  change: *s3
+
+- name: no scheme
+  base: session-job
+  operator: {version: "1.15"}
+  change: {job: {jarURI: /opt/orders.jar}}
+  deny: job.jarURI
+  fix: {job: {jarURI: "HTTPS://repo.example.com/orders.jar"}}
+
+- name: a space, and a password
+  base: application, session-job, blue-green
+  change: {job: {jarURI: "https://ci:hunter2@repo.example.com/orders v2.jar"}}
+  deny: job.jarURI
+  fix: {job: {jarURI: "https://repo.example.com/orders%20v2.jar"}}
+
+- name: a private address
+  base: session-job
+  operator: {version: "1.15"}
+  change: {job: {jarURI: "https://ci:hunter2@10.0.0.5:8443/orders.jar"}}
+  deny: job.jarURI
+  first: {operator: {version: "1.15", flink-conf.yaml: "kubernetes.operator.user.artifacts.disallow-restricted-hosts: false"}}
+
+- name: localhost
+  base: session-job
+  operator: {version: "1.15"}
+  change: {job: {jarURI: "https://localhost/orders.jar"}}
+  deny: job.jarURI
+
+- name: no host
+  base: session-job
+  operator: {version: "1.15"}
+  change: {job: {jarURI: "https:///orders.jar"}}
+  deny: job.jarURI
+  fix: {job: {jarURI: "https://repo.example.com/orders.jar"}}
+
+- name: a Service, whose address is not looked up
+  base: session-job
+  operator: {version: "1.15"}
+  change: {job: {jarURI: "https://nexus.tools.svc/orders.jar"}}
+  warn: job.jarURI
+
+- name: no jar
+  base: application, session-job, blue-green
+  operator: {version: "1.15"}
+  change: {job: {jarURI: null}}
+
+- name: a placeholder
+  base: session-job
+  only: file
+  operator: {version: "1.15"}
+  change: {job: {jarURI: "${JAR}"}}

@@ -1,0 +1,60 @@
+# The API server has refused or dropped these by the time the webhook sees a resource.
+- name: a misspelled field leaves the job stateless
+  base: application, session-job, blue-green
+  only: file
+  change: {job: {upgradeMode: null, upgrademode: last-state}}
+  deny: job.upgrademode
+  says: upgradeMode
+  fix: {job: {upgrademode: null, upgradeMode: last-state}}
+
+- name: a field at the wrong depth
+  only: file
+  change: {entryClass: com.example.Orders}
+  deny: entryClass
+  says: spec.job
+  fix: {entryClass: null, job: {entryClass: com.example.Orders}}
+
+- name: a word that the CRD does not list
+  only: file
+  change: {job: {upgradeMode: laststate}}
+  deny: job.upgradeMode
+  fix: {job: {upgradeMode: last-state}}
+
+- name: a number in quotes
+  only: file
+  change: {job: {parallelism: "4"}}
+  deny: job.parallelism
+  fix: {job: {parallelism: 4}}
+
+- name: an argument that is no string
+  only: file
+  change: {job: {args: [--retries, 3]}}
+  deny: job.args[1]
+  fix: {job: {args: [--retries, "3"]}}
+
+- name: a misspelled field of a snapshot
+  base: snapshot
+  only: file
+  change: {savepoint: {disposeOnDelet: false}}
+  deny: savepoint.disposeOnDelet
+
+- name: a field that a newer operator may have
+  only: file
+  change: {monitoring: {}}
+  warn: monitoring
+
+- name: a field that the known operator lacks
+  only: file
+  operator: {version: "1.15"}
+  change: {monitoring: {}}
+  deny: monitoring
+  fix: {monitoring: null}
+
+- name: a vendor's own field
+  base: emr, ibm
+  only: file
+  change: {monitoringConfiguration: {}}
+
+- name: a placeholder where a number belongs
+  only: file
+  change: {job: {parallelism: "${PARALLELISM}"}}

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink"
+	"github.com/flink-guard/flink-guard/pkg/flink/value"
+	"github.com/flink-guard/flink-guard/pkg/policy"
+)
+
+// addedVolumes are those that Flink or the operator may add to a pod.
+var addedVolumes = []string{
+	"flink-config-volume", "pod-template-volume", "hadoop-config-volume", "kerberos-keytab-volume", "kerberos-krb5conf-volume",
+	"user-artifacts-volume", "user-lib-dir",
+}
+
+var volumeMount = policy.Rule{
+	ID:      "volume-mount",
+	Class:   policy.Invalid,
+	Summary: "a container mounts a volume that its pod lacks",
+	Why: "The API server refuses such a pod, and by then the operator has stopped the old job. It often comes from merging: the lists in a JobManager's " +
+		"or TaskManager's template overwrite the common one's by position. Native TaskManagers only warn, as a pod webhook may add the volume.",
+	Fix: "Declare the volume in the same template, or set `" + string(flink.MergeArraysByName) + ": \"true\"`.",
+	On:  flink.Clusters,
+	Check: func(s *policy.Subject, r *policy.Reporter) {
+		reported := map[string]bool{}
+		for _, role := range flink.Roles {
+			for _, name := range missingVolumes(s.Workload, role) {
+				if reported[name] {
+					continue
+				}
+				reported[name] = true
+				sure := !s.OnEMR() && !s.OnIBM() && (role == flink.JobManager || s.Spec.Standalone())
+				r.At(templateOf(s.Workload, role)).About(name).If(max(flink.TruthOf(sure), flink.Maybe)).
+					Problem("the %s mounts a volume %s that its pod does not have", role.Name, flink.Quote(name)).
+					Fix("add it to the template's volumes, or remove the mount%s", mergeHint(s.Workload, role))
+			}
+		}
+	},
+}
+
+// missingVolumes gives none if the pod may have volumes that cannot be seen.
+func missingVolumes(w *flink.Workload, role *flink.Role) (missing []string) {
+	pod := w.Pod(role)
+	if pod.Incomplete {
+		return nil
+	}
+	declared := map[string]bool{}
+	for _, volume := range pod.Volumes {
+		if w.Resource.Unresolved(volume.Name) {
+			return nil
+		}
+		declared[volume.Name] = true
+	}
+	for mount := range mountsOf(pod) {
+		if !declared[mount.Name] && !slices.Contains(addedVolumes, mount.Name) && !w.Resource.Unresolved(mount.Name) {
+			missing = append(missing, mount.Name)
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	// Flink adds a volume for each secret that it is told to mount.
+	mounted := w.Config.Get("kubernetes.secrets")
+	secrets, _ := value.Map(mounted.Text)
+	return slices.DeleteFunc(missing, func(name string) bool {
+		secret, couldBe := strings.CutSuffix(name, "-volume")
+		return couldBe && (mounted.IsUnknown() || secrets[secret] != "")
+	})
+}
+
+func mountsOf(pod flink.Pod) iter.Seq[flink.Mount] {
+	return func(yield func(flink.Mount) bool) {
+		for _, containers := range [...][]flink.Container{pod.Containers, pod.InitContainers} {
+			for _, container := range containers {
+				for _, mount := range container.VolumeMounts {
+					if !yield(mount) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// templateOf is the path of the role's own template if that has containers or volumes, else of the common one.
+func templateOf(w *flink.Workload, role *flink.Role) string {
+	for path, pod := range w.PodTemplates() {
+		if strings.HasPrefix(path, role.Field) && len(pod.Containers)+len(pod.InitContainers)+len(pod.Volumes) > 0 {
+			return path
+		}
+	}
+	return "podTemplate"
+}
+
+// mergeHint ends a fix if the role's template overwrites volumes of the common one.
+func mergeHint(w *flink.Workload, role *flink.Role) string {
+	host := w.Host()
+	if host == nil || host.Config.Bool(flink.MergeArraysByName) != flink.No {
+		return ""
+	}
+	for path, pod := range host.PodTemplates() {
+		if (path == "podTemplate" || strings.HasPrefix(path, role.Field)) && len(pod.Volumes) == 0 {
+			return ""
+		}
+	}
+	return fmt.Sprintf("; note that the lists in %s.podTemplate overwrite the common ones by position, unless %s is true", role.Field, flink.MergeArraysByName)
+}
