@@ -27,7 +27,8 @@ import (
 )
 
 const (
-	bucket = "s3://flink-state"
+	bucket              = "s3://flink-state"
+	kubernetesHAFactory = "org.apache.flink.kubernetes.highavailability.KubernetesHaServicesFactory"
 
 	// Every release reads these spellings.
 	checkpointDirKey = "state.checkpoints.dir"
@@ -106,10 +107,14 @@ func (b bench) application(edits ...edit) sample.Object {
 	o, version := sample.Small("probe"), b.probe.Release.Version()
 	sample.At(o, "spec")["flinkVersion"] = fmt.Sprintf("v%d_%d", version.Major, version.Minor)
 	sample.At(o, "spec")["flinkConfiguration"] = sample.Object{}
+	haType := "kubernetes"
+	if !version.AtLeast(1, 16) {
+		haType = kubernetesHAFactory
+	}
 	return b.edited(b.edited(o,
 		parallelism(2), set("taskmanager.numberOfTaskSlots", 300), set(backendKey, "hashmap"),
 		set("execution.checkpointing.interval", "1h"), set(checkpointDirKey, bucket+"/checkpoints"),
-		set("state.savepoints.dir", bucket+"/savepoints"), set(haTypeKey, "kubernetes"), set(haDirKey, bucket+"/ha"),
+		set("state.savepoints.dir", bucket+"/savepoints"), set(haTypeKey, haType), set(haDirKey, bucket+"/ha"),
 	), edits...)
 }
 

@@ -56,8 +56,7 @@ func TestABackendIsDeniedExactlyWhenTheJobDoesNotStart(t *testing.T) {
 
 func TestHighAvailabilityIsDeniedExactlyWhenFlinkRefusesIt(t *testing.T) {
 	onEachBench(t, func(b bench) {
-		const factory = "org.apache.flink.kubernetes.highavailability.KubernetesHaServicesFactory"
-		for _, kind := range []string{"kubernetes", "KUBERNETES", "zookeeper", "NONE", "k8s", "false", factory} {
+		for _, kind := range []string{"kubernetes", "KUBERNETES", "zookeeper", "NONE", "k8s", "false", kubernetesHAFactory} {
 			for name, edits := range map[string][]edit{
 				"a storage dir": nil,
 				"a quorum":      {set("high-availability.zookeeper.quorum", "127.0.0.1:1")},
