@@ -39,13 +39,17 @@ type Release struct {
 
 // Both installers fetch the Flink project's own apache-flink-libraries package.
 func conda(name, dir string) []string {
-	return []string{"micromamba", "create", "--yes", "--quiet", "--no-deps", "--override-channels",
-		"--channel", "conda-forge", "--prefix", dir, "apache-flink-libraries=" + name}
+	return []string{
+		"micromamba", "create", "--yes", "--quiet", "--no-deps", "--override-channels",
+		"--channel", "conda-forge", "--prefix", dir, "apache-flink-libraries=" + name,
+	}
 }
 
 func pip(name, dir string) []string {
-	return []string{"python3", "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--no-cache-dir",
-		"--target", dir, "apache-flink-libraries==" + name}
+	return []string{
+		"python3", "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--no-cache-dir",
+		"--target", dir, "apache-flink-libraries==" + name,
+	}
 }
 
 // Version is the minor release.

@@ -82,8 +82,12 @@ func TestAValueOutOfRangeIsDeniedExactlyWhenTheJobDoesNotStart(t *testing.T) {
 	mayTimeOut := set("execution.checkpointing.tolerable-failed-checkpoints", 1000000)
 	onEachBench(t, func(b bench) {
 		for _, test := range [][2]string{
-			{"execution.checkpointing.interval", "10ms"}, {"execution.checkpointing.interval", "9ms"}, {"execution.checkpointing.interval", "0"},
-			{"execution.checkpointing.timeout", "10ms"}, {"execution.checkpointing.timeout", "9ms"}, {"execution.checkpointing.timeout", "0"},
+			{"execution.checkpointing.interval", "10ms"},
+			{"execution.checkpointing.interval", "9ms"},
+			{"execution.checkpointing.interval", "0"},
+			{"execution.checkpointing.timeout", "10ms"},
+			{"execution.checkpointing.timeout", "9ms"},
+			{"execution.checkpointing.timeout", "0"},
 		} {
 			b.run(test[0]+"="+test[1], func(b bench) { b.create([]string{"config-value"}, set(test[0], test[1]), mayTimeOut) })
 		}

@@ -27,9 +27,9 @@ func Merge(tables []Table) string {
 	}
 	file.WriteString("\n" + heading)
 	for _, key := range slices.Sorted(maps.Keys(everyKey)) {
-		for first, last := 0, 0; first < len(tables); first = last + 1 {
+		for first := 0; first < len(tables); {
 			r, declared := tables[first].Rows[key]
-			last = first
+			last := first
 			for last+1 < len(tables) && tables[last+1].Rows[key] == r {
 				last++
 			}
@@ -37,6 +37,7 @@ func Merge(tables []Table) string {
 				line := strings.Join([]string{mark(r.Deprecated) + key, span(tables, first, last), r.Type, r.Default, r.Fallbacks, r.Choices}, "\t")
 				file.WriteString(strings.TrimRight(line, "\t") + "\n")
 			}
+			first = last + 1
 		}
 	}
 	return file.String()

@@ -139,7 +139,7 @@ func TestNearMissFindsTypos(t *testing.T) {
 		"execution.checkpoining.intervall":     "execution.checkpointing.interval",
 		"pipeline.max_parallelism":             "pipeline.max-parallelism",
 		"pipeline.max-paralellism":             "pipeline.max-parallelism",
-		"high-availabilty":                     "high-availability.type",
+		"high-avalability":                     "high-availability.type",
 		"high-availability.storage-dir":        "high-availability.storageDir",
 		"job.autoscaler.enable":                "job.autoscaler.enabled",
 		"kubernetes.operator.job.restart.fail": "kubernetes.operator.job.restart.failed",
