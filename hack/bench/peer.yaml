@@ -26,7 +26,7 @@ spec:
         .all(key, variables.config[key].matches('^(s3|gs|abfss)://'))
     - expression: "'execution.checkpointing.interval' in variables.config"
     - expression: object.spec.job.upgradeMode != 'stateless'
-    - expression: int(variables.config['pipeline.max-parallelism']) % object.spec.job.parallelism == 0
+    - expression: int(variables.config[?'pipeline.max-parallelism'].orValue('0')) % object.spec.job.parallelism == 0
     - expression: >-
         [object.spec.jobManager, object.spec.taskManager]
         .all(role, int(role.resource.memory.replace('m', '')) >= 1024)

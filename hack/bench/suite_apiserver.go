@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -28,31 +29,56 @@ var admissions = []struct{ namespace, name string }{
 	{"guarded", "flink-guard"},
 }
 
+// The applies differ in how much the mutator has to do.
+var applies = []struct {
+	name   string
+	object func(namespace string) sample.Object
+}{
+	{"a new job that needs no default", func(namespace string) sample.Object {
+		return placed(namespace, sample.Small, "new")
+	}},
+	{"a new image for a job that has one", func(namespace string) sample.Object {
+		return sample.Edited(liveJob(namespace), sample.NewImage)
+	}},
+	{"a new job that gets one", func(namespace string) sample.Object {
+		return sample.Edited(placed(namespace, sample.Small, "new"), func(o sample.Object) { delete(sample.Config(o), pin) })
+	}},
+}
+
+const pin = "pipeline.max-parallelism"
+
+// liveJob is the stored job of a namespace. Its pin counts as a default of ours.
+func liveJob(namespace string) sample.Object {
+	o := placed(namespace, sample.Typical, "live")
+	sample.At(o, "metadata")["annotations"] = sample.Object{"flink-guard.io/defaulted": pin}
+	return o
+}
+
 // throughAPIServer times what a user waits for: a server-side apply, as a dry run.
 func (b *bench) throughAPIServer(ctx context.Context) error {
 	cp, err := b.startAdmissions(ctx)
 	if err != nil {
 		return err
 	}
-	var creations, updates []contender
-	for _, a := range admissions {
-		creations = append(creations, dryRunApply(ctx, cp, a.namespace, placed(a.namespace, sample.Small, "new")))
-		updates = append(updates, dryRunApply(ctx, cp, a.namespace, sample.Edited(placed(a.namespace, sample.Typical, "live"), sample.NewImage)))
+	rows := make([][]string, len(admissions))
+	for i, a := range admissions {
+		rows[i] = []string{a.name}
 	}
-	created, err := compare(50*b.rounds, creations...)
-	if err != nil {
-		return err
+	for _, apply := range applies {
+		var contenders []contender
+		for _, a := range admissions {
+			contenders = append(contenders, dryRunApply(ctx, cp, a.namespace, apply.object(a.namespace)))
+		}
+		took, err := compare(50*b.rounds, contenders...)
+		if err != nil {
+			return err
+		}
+		b.report.ratio("Dry-run apply of "+apply.name+", against webhooks that do nothing", took["guarded"], took["idle"], 1.1)
+		for i, a := range admissions {
+			rows[i] = append(rows[i], fmt.Sprintf("%s (%s)", took[a.namespace], times(took[a.namespace].over(took["none"]))))
+		}
 	}
-	updated, err := compare(50*b.rounds, updates...)
-	if err != nil {
-		return err
-	}
-	b.report.ratio("Dry-run apply of a new job, against webhooks that do nothing", created["guarded"], created["idle"], 1.1)
-	b.report.ratio("Dry-run apply of a new image, against webhooks that do nothing", updated["guarded"], updated["idle"], 1.1)
-	for _, a := range admissions {
-		c, u := created[a.namespace], updated[a.namespace]
-		b.report.endToEnd = append(b.report.endToEnd, []string{a.name, c.String(), times(c.over(created["none"])), u.String(), times(u.over(updated["none"]))})
-	}
+	b.report.endToEnd = rows
 	return nil
 }
 
@@ -79,7 +105,7 @@ func (b *bench) startAdmissions(ctx context.Context) (*controlplane.ControlPlane
 		return nil, err
 	}
 	for _, a := range admissions {
-		if err := errors.Join(cp.CreateNamespace(ctx, a.namespace, nil), store(ctx, cp, placed(a.namespace, sample.Typical, "live"))); err != nil {
+		if err := errors.Join(cp.CreateNamespace(ctx, a.namespace, nil), store(ctx, cp, liveJob(a.namespace))); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,9 @@
 package sample
 
-import "strings"
+import (
+	"maps"
+	"strings"
+)
 
 // UID and User identify every sample review and its author.
 const (
@@ -73,7 +76,10 @@ func Running(o Object) Object {
 
 // RecordApplied adds the copy of o that kubectl apply keeps in an annotation.
 func RecordApplied(o Object) {
-	At(o, "metadata")["annotations"] = Object{"kubectl.kubernetes.io/last-applied-configuration": string(JSON(o)) + "\n"}
+	annotations := Object{"kubectl.kubernetes.io/last-applied-configuration": string(JSON(o)) + "\n"}
+	others, _ := At(o, "metadata")["annotations"].(Object)
+	maps.Copy(annotations, others)
+	At(o, "metadata")["annotations"] = annotations
 }
 
 // stamp adds what the API server gives every object.
