@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -64,7 +65,7 @@ func main() {
 }
 
 func (o *options) run(stop context.Context) error {
-	server.TuneMemory()
+	defer runtime.KeepAlive(server.TuneMemory())
 	log, err := server.NewLogger(o.logLevel)
 	if err != nil {
 		return err

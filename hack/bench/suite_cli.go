@@ -59,8 +59,13 @@ func (b *bench) otherCommands(ctx context.Context) error {
 		line string
 		exit int
 	}{
-		{"check -o text", 1}, {"check -o json", 1}, {"check -o sarif", 1}, {"check -o junit", 1}, {"check -o github", 1},
-		{"explain", 0}, {"fix --new --diff", 0},
+		{"check -o text", 1},
+		{"check -o json", 1},
+		{"check -o sarif", 1},
+		{"check -o junit", 1},
+		{"check -o github", 1},
+		{"explain", 0},
+		{"fix --new --diff", 0},
 	}
 	flawed := func(i int) sample.Object {
 		o := sample.Edited(numbered(i), sample.WithoutDefaults)

@@ -66,12 +66,17 @@ func (f *fixture) start(t *testing.T) (stop func(), exited <-chan error) {
 	return stop, result
 }
 
-func (f *fixture) post() (*http.Response, error) {
+// post reports whether the server ended the connection after its answer.
+func (f *fixture) post() (closed bool, err error) {
 	response, err := f.client.Post(f.review, "application/json", nil)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	return response, response.Body.Close()
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return false, errors.New(response.Status)
+	}
+	return response.Close, nil
 }
 
 func (f *fixture) awaitProbe(t *testing.T, want string) {
@@ -118,18 +123,17 @@ func TestADrainingServerIsUnreadyButAnswersAndShedsItsConnections(t *testing.T) 
 	f.DrainPeriod = time.Hour
 	stop, _ := f.start(t)
 	f.awaitProbe(t, "200 ok")
-	before, err := f.post()
+	closed, err := f.post()
 	require.NoError(t, err)
-	assert.False(t, before.Close)
+	assert.False(t, closed)
 
 	stop()
 
 	f.awaitProbe(t, "503 draining")
 	for range 2 { // on the old connection, then on a new one
-		after, err := f.post()
+		closed, err := f.post()
 		require.NoError(t, err)
-		assert.Equal(t, http.StatusOK, after.StatusCode)
-		assert.True(t, after.Close)
+		assert.True(t, closed)
 	}
 }
 
