@@ -320,6 +320,14 @@ webhooks:
           oldObject.metadata.?annotations[?'flink-guard.io/break-glass']) &&
           authorizer.group('flink.apache.org').resource(request.resource.resource)
           .namespace(request.namespace).name(request.?name.orValue('')).check('break-glass').allowed())
+      # A deployment that sets all three defaults itself, and has none of our records, saves the call.
+      - name: has-work
+        expression: >-
+          [object, oldObject].exists(o, o != null && ['flink-guard.io/defaulted', 'flink-guard.io/state-max-parallelism']
+          .exists(key, o.metadata.?annotations[?key].hasValue())) ||
+          !object.?spec.?serviceAccount.hasValue() || type(object.spec.?flinkConfiguration.orValue('')) != map ||
+          ['pipeline.max-parallelism', 'high-availability.storageDir'].exists(key, !(key in object.spec.flinkConfiguration) ||
+          object.spec.flinkConfiguration[key] == null || object.spec.flinkConfiguration[key] == '')
 
 ---
 # Source: flink-guard/templates/webhooks.yaml

@@ -74,7 +74,7 @@ func TestDoctorFindsAFreshInstallationSound(t *testing.T) {
 	assert.Contains(t, cp.CLI("", "doctor").Must(t), "The installation is sound")
 }
 
-// completeJob needs nothing filled in.
+// completeJob is admitted without the mutator, though that would give it a max parallelism.
 var completeJob = strings.NewReplacer(
 	"  flinkConfiguration:", "  serviceAccount: flink\n  flinkConfiguration:\n    high-availability.storageDir: s3://state/ha",
 ).Replace(soundJob)

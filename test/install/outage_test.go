@@ -100,6 +100,26 @@ func TestWithEveryReplicaStopped(t *testing.T) {
 		assertBlocked(t, tenant.Patch(ctx, jobs["orders"], `{spec: {replicas: 0}}`, "scale"), "scale from unset to zero")
 	})
 
+	t.Run("the mutator is called only if it may have work", func(t *testing.T) {
+		pinned := func(value string) string {
+			return strings.Replace(completeJob, "flinkConfiguration:", "flinkConfiguration:\n    pipeline.max-parallelism: "+value, 1)
+		}
+		for manifest, firstCalled := range map[string]string{
+			pinned("120"):   "validate",
+			pinned(`"120"`): "validate",
+			pinned(`""`):    "mutate",
+			pinned("null"):  "mutate",
+			completeJob:     "mutate",
+
+			strings.Replace(pinned("120"), "serviceAccount: flink", "", 1):                                      "mutate",
+			strings.Replace(pinned("120"), "high-availability.storageDir", "other", 1):                          "mutate",
+			strings.Replace(pinned("120"), "orders}", "orders, annotations: {flink-guard.io/defaulted: x}}", 1): "mutate",
+		} {
+			answer := tenant.DryRun(ctx, controlplane.Manifest(t, namespace, manifest))
+			assert.Contains(t, answer.Message, `failed calling webhook "`+firstCalled+`.flink-guard.io"`, manifest)
+		}
+	})
+
 	t.Run("labels, status and an unchanged spec pass", func(t *testing.T) {
 		tenant.Patch(ctx, jobs["orders"], `{metadata: {labels: {team: shop}, annotations: {note: hello}}}`).Must(t)
 		tenant.Patch(ctx, jobs["orders"], `{status: {lifecycleState: STABLE}}`, "status").Must(t)

@@ -73,6 +73,11 @@ authorizer.group('flink.apache.org').resource(request.resource.resource)
 .namespace(request.namespace).name(request.?name.orValue('')).check('break-glass').allowed()
 {{- end }}
 
+{{/* The annotations that the mutator keeps. */}}
+{{- define "flink-guard.records" -}}
+['flink-guard.io/defaulted', 'flink-guard.io/state-max-parallelism']
+{{- end }}
+
 {{- define "flink-guard.writeConditions" -}}
 {{ include "flink-guard.commonConditions" . }}
 - name: changed
@@ -81,7 +86,7 @@ authorizer.group('flink.apache.org').resource(request.resource.resource)
     {{- /* A Scale shows zero replicas and unset replicas alike, so going from one to the other looks like no change. */}}
     (request.kind.kind == 'Scale' && !object.?spec.?replicas.hasValue()) ||
     object.metadata.?labels[?'flink.apache.org/canary'] != oldObject.metadata.?labels[?'flink.apache.org/canary'] ||
-    ['flink-guard.io/defaulted', 'flink-guard.io/state-max-parallelism'].exists(key,
+    {{ include "flink-guard.records" . }}.exists(key,
     object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])
 - name: no-break-glass
   expression: >-

@@ -59,4 +59,12 @@ webhooks:
     {{- include "flink-guard.client" (list . "/mutate") | nindent 4 }}
     matchConditions:
       {{- include "flink-guard.writeConditions" . | nindent 6 }}
+      # A deployment that sets all three defaults itself, and has none of our records, saves the call.
+      - name: has-work
+        expression: >-
+          [object, oldObject].exists(o, o != null && {{ include "flink-guard.records" . }}
+          .exists(key, o.metadata.?annotations[?key].hasValue())) ||
+          !object.?spec.?serviceAccount.hasValue() || type(object.spec.?flinkConfiguration.orValue('')) != map ||
+          ['pipeline.max-parallelism', 'high-availability.storageDir'].exists(key, !(key in object.spec.flinkConfiguration) ||
+          object.spec.flinkConfiguration[key] == null || object.spec.flinkConfiguration[key] == '')
 {{- end }}
