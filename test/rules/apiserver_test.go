@@ -35,9 +35,14 @@ func TestTheAPIServerAgreesWithTheEngine(t *testing.T) {
 		if i > 0 {
 			configure(t, cp, webhook, stages.of[groups[operator][0]], operator)
 		}
-		for _, c := range groups[operator] {
-			t.Run(c.String(), func(t *testing.T) { replay(t, cp, stages.of[c], c) })
-		}
+		t.Run(fmt.Sprint("operator ", i), func(t *testing.T) {
+			for _, c := range groups[operator] {
+				t.Run(c.String(), func(t *testing.T) {
+					t.Parallel()
+					replay(t, cp, stages.of[c], c)
+				})
+			}
+		})
 	}
 }
 

@@ -45,7 +45,8 @@ var image = policy.Rule{
 		}
 		for _, dir := range s.StateDirs() {
 			scheme := flink.ParseLocation(dir.Text).Scheme
-			if plugin := filesystemPlugins[scheme]; plugin != "" && !(mayLoad(s.Workload, flink.JobManager, plugin) && mayLoad(s.Workload, flink.TaskManager, plugin)) {
+			plugin := filesystemPlugins[scheme]
+			if plugin != "" && (!mayLoad(s.Workload, flink.JobManager, plugin) || !mayLoad(s.Workload, flink.TaskManager, plugin)) {
 				r.At("image").About("plugin").Problem("the stock image cannot reach %s:// until its plugin is enabled", scheme).
 					Fix("set the variable %s to %s-%s.jar on %s in the common podTemplate", pluginsVariable, plugin, fullVersion(tag), flink.MainContainer)
 				return

@@ -58,6 +58,9 @@ func isCredential(name, text string) bool {
 
 // passwordIn finds the password of a URL such as postgres://user:password@host.
 func passwordIn(text string) (string, bool) {
+	if !strings.Contains(text, "@") {
+		return "", false
+	}
 	user, _, hasUser := strings.Cut(flink.ParseLocation(text).Authority, "@")
 	_, password, _ := strings.Cut(user, ":")
 	return password, hasUser && password != ""

@@ -1,4 +1,4 @@
-- name: a last-state job without one
+- name: a last-state job without a checkpoint dir
   base: application, session-job, blue-green
   change: {flinkConfiguration: {execution.checkpointing.dir: null}}
   deny: flinkConfiguration[execution.checkpointing.dir]

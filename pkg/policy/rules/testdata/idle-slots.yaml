@@ -1,4 +1,4 @@
-- name: a parallelism that is no multiple of the slots
+- name: a parallelism that is not a multiple of the slots
   base: application, blue-green
   change: {job: {parallelism: 5}}
   note: job.parallelism

@@ -1,4 +1,4 @@
-- name: a port that is no number
+- name: a port that is not a number
   base: application, session-cluster, blue-green
   change: {ingress: {template: "{{name}}.flink.example.com:http"}}
   deny: ingress.template

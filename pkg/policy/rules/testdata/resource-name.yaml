@@ -13,7 +13,7 @@
   deny: metadata.name
   says: "45"
 
-- name: 45 characters
+- name: exactly 45 characters
   change: {metadata: {name: orders-enriched-with-customers-and-inventory2}}
 
 - name: 40 characters leave no room for -green

@@ -1,4 +1,4 @@
-- name: savepoint upgrades without one
+- name: savepoint upgrades without a savepoint dir
   base: application, session-job, blue-green
   change: {job: {upgradeMode: savepoint}, flinkConfiguration: {execution.checkpointing.savepoint-dir: null}}
   deny: flinkConfiguration[execution.checkpointing.savepoint-dir]

@@ -1,4 +1,4 @@
-- name: a stateful job is deleted
+- name: a running last-state job
   base: application, session-job, blue-green
   old: {}
   delete: true
