@@ -77,7 +77,9 @@ func (all *stages) set(t *testing.T, cp *controlplane.ControlPlane, c *fixture.C
 	return s
 }
 
-func (all *stages) policy() string { return `{"overrides": [` + strings.Join(all.overrides, ",") + `]}` }
+func (all *stages) policy() string {
+	return `{"overrides": [` + strings.Join(all.overrides, ",") + `]}`
+}
 
 func store(t *testing.T, cp *controlplane.ControlPlane, object *controlplane.Object) {
 	t.Helper()

@@ -66,7 +66,7 @@ var requiresHA = policy.Rule{
 			r.At("jobManager.replicas").Problem("standby JobManagers need high availability, which is off").Fix("%s, or use 1 replica", turnOnHA(s))
 		}
 		if s.Config.Bool(flink.Rollback) == flink.Yes {
-			r.AtValue(s.Config.Get(flink.Rollback)).Problem("rollbacks need high availability, which is off").Fix("%s, or set this to false", turnOnHA(s))
+			r.AtValue(s.Config.Get(flink.Rollback)).Problem("with high availability off, the operator refuses rollbacks").Fix("%s, or set this to false", turnOnHA(s))
 		}
 	},
 }
