@@ -148,7 +148,7 @@ func (r *Rollout) defaultsFor(object, old *flink.Resource) defaults.Plan {
 func (r *Rollout) request(object, old *flink.Resource) policy.Request {
 	request := policy.Request{Operation: policy.Create, Object: object, Old: old, Surroundings: r.index, Now: r.options.Now}
 	if old != nil {
-		request.Operation, request.Surroundings = policy.Update, running{r.index, r.created}
+		request.Operation, request.Surroundings, request.Merges = policy.Update, running{r.index, r.created}, true
 	}
 	return request
 }

@@ -50,7 +50,7 @@ func (p *planner) carrySetting(old *flink.Workload, key string) {
 		}
 	case flat != nil:
 		p.listed = append(p.listed, key)
-	case live != nil && (key != MaxParallelism || !p.outgrows(old)):
+	case live != nil && (key != MaxParallelism || p.merges || !p.outgrows(old)):
 		p.add(Fill{Key: key, Value: live.Text, Carried: true})
 	}
 }

@@ -14,6 +14,7 @@ type planner struct {
 	w        *flink.Workload
 	settings *policy.Settings
 	skipped  []string
+	merges   bool
 	// listed are the keys whose values are ours after the plan.
 	listed []string
 	plan   Plan

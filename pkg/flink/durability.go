@@ -45,12 +45,13 @@ func (w *Workload) Durability(role *Role, l Location) Durability {
 	if i < 0 {
 		return UnknownVolume
 	}
-	has := func(source string) bool { _, ok := pod.Volumes[i].Sources[source]; return ok }
-	switch {
-	case has("hostPath"):
-		return OnNode
-	case len(pod.Volumes[i].Sources) == 0 || slices.ContainsFunc(podVolumeSources[:], has):
+	switch types := pod.Volumes[i].Types(); {
+	case len(types) > 1: // no such pod is ever made
+		return UnknownVolume
+	case len(types) == 0 || slices.Contains(podVolumeSources[:], types[0]):
 		return OnPodVolume
+	case types[0] == "hostPath":
+		return OnNode
 	}
 	return Durable
 }

@@ -3,6 +3,7 @@ package flink
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -69,8 +70,19 @@ type Mount struct {
 // Volume is a pod's volume.
 type Volume struct {
 	Name string `json:"name"`
-	// Sources has one key, such as emptyDir.
-	Sources map[string]raw `json:",embed"`
+	// Sources has one key, such as emptyDir, unless merging has added another.
+	Sources map[string]raw `json:",embed"` //nolint:staticcheck // It knows only encoding/json's options.
+}
+
+// Types are the sources that are not null, in order. A pod is valid only with at most one.
+func (v Volume) Types() (types []string) {
+	for name, source := range v.Sources {
+		if source != nil {
+			types = append(types, name)
+		}
+	}
+	slices.Sort(types)
+	return types
 }
 
 // Main is the container that runs Flink, or an empty one.
@@ -177,9 +189,8 @@ func (m Mount) mergedWith(over Mount, _ bool) Mount {
 }
 
 func (v Volume) mergedWith(over Volume, _ bool) Volume {
-	if len(over.Sources) == 0 {
-		over.Sources = v.Sources
-	}
-	over.Name = cmp.Or(over.Name, v.Name)
-	return over
+	merged := Volume{Name: cmp.Or(over.Name, v.Name), Sources: map[string]raw{}}
+	maps.Copy(merged.Sources, v.Sources)
+	maps.Copy(merged.Sources, over.Sources)
+	return merged
 }

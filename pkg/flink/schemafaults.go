@@ -59,9 +59,10 @@ func (c *schemaCheck) value(want *schema, freeKey bool) error {
 	switch {
 	case want.kind == 0 || kind == 'n' || (kind == want.kind && kind != '"' && kind != '0' && want.fields == nil && want.items == nil):
 		return c.dec.SkipValue()
-	case kind == want.kind && kind == '{':
+	case kind != want.kind:
+	case kind == '{':
 		return readMembers(c.dec, '}', func() error { return c.member(want) })
-	case kind == want.kind && kind == '[':
+	case kind == '[':
 		return readMembers(c.dec, ']', func() error { return c.value(want.items, false) })
 	}
 	text, err := readText(c.dec)

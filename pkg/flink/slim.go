@@ -84,8 +84,8 @@ func (t PodTemplate) mountsOnly() PodTemplate {
 		pod.Containers[i] = Container{Name: container.Name, VolumeMounts: container.VolumeMounts}
 	}
 	for _, volume := range pod.Volumes {
-		for source := range volume.Sources {
-			volume.Sources[source] = nil
+		for _, source := range volume.Types() {
+			volume.Sources[source] = raw("{}")
 		}
 	}
 	return PodTemplate{slim: &pod}

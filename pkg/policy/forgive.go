@@ -11,16 +11,19 @@ func (e *evaluation) forgive(rule *Rule, action Action, findings []Finding) {
 		switch {
 		case rule.When == AnySpec:
 			had := worstByProblem(e.check(rule, action, e.subject.with(flink.Plan(nil, before))))
-			lower(findings, " (not new in this update, so admitted)", func(f Finding) bool {
-				measure, ok := had[f.about]
-				return ok && f.measure <= measure
-			})
+			for i, f := range findings {
+				if measure, ok := had[f.about]; denied(f) && ok && f.measure <= measure {
+					findings[i].Action, findings[i].Message = Warn, f.Message+" (not new in this update, so admitted)"
+				}
+			}
 		case before != old:
 			stands := worstByProblem(e.check(rule, action, e.subject.with(flink.Plan(before, e.subject.Workload))))
-			lower(findings, " (admitted as a rollback to the last stable spec)", func(f Finding) bool {
-				_, ok := stands[f.about]
-				return !ok
-			})
+			for i, f := range findings {
+				if _, ok := stands[f.about]; denied(f) && !ok {
+					findings[i].Action, findings[i].Message = Warn, f.Message+" (admitted as a rollback to the last stable spec)"
+					findings[i].Fix = "This is safe unless the job has written state since" // the rule's own would advise against it
+				}
+			}
 		}
 	}
 }
@@ -44,12 +47,4 @@ func worstByProblem(findings []Finding) map[string]float64 {
 		}
 	}
 	return worst
-}
-
-func lower(findings []Finding, because string, forgiven func(Finding) bool) {
-	for i, f := range findings {
-		if denied(f) && forgiven(f) {
-			findings[i].Action, findings[i].Message = Warn, f.Message+because
-		}
-	}
 }

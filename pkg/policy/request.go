@@ -38,6 +38,8 @@ type Request struct {
 	Object, Old  *flink.Resource
 	Surroundings Surroundings
 	Now          time.Time
+	// Merges is true for a manifest that is still to be applied, which keeps what the manifest leaves out.
+	Merges bool
 	// SkipNotes spares the work of findings that the caller would not show.
 	SkipNotes bool
 }

@@ -20,7 +20,7 @@ var addedVolumes = []string{
 var volumeMount = policy.Rule{
 	ID:      "volume-mount",
 	Class:   policy.Invalid,
-	Summary: "a container mounts a volume that its pod lacks",
+	Summary: "a pod lacks a volume that it mounts, or has one of two types",
 	Why: "The API server refuses such a pod, and by then the operator has stopped the old job. It often comes from merging: the lists in a JobManager's " +
 		"or TaskManager's template overwrite the common one's by position. Native TaskManagers only warn, as a pod webhook may add the volume.",
 	Fix: "Declare the volume in the same template, or set `" + string(flink.MergeArraysByName) + ": \"true\"`.",
@@ -28,7 +28,18 @@ var volumeMount = policy.Rule{
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		reported := map[string]bool{}
 		for _, role := range flink.Roles {
-			for _, name := range missingVolumes(s.Workload, role) {
+			pod := s.Pod(role)
+			// Merging that gives a volume two types also takes its name away, which is the same cause.
+			if i := slices.IndexFunc(pod.Volumes, hasTwoTypes); i >= 0 {
+				if volume := pod.Volumes[i]; !reported[volume.Name] {
+					reported[volume.Name] = true
+					r.At(templateOf(s.Workload, role)).About(volume.Name).If(max(flink.TruthOf(!pod.Incomplete), flink.Maybe)).
+						Problem("the %s's volume %s is both %s", role.Name, flink.Quote(volume.Name), flink.Plain(strings.Join(volume.Types(), " and "))).
+						Fix("give each volume one type%s", mergeHint(s.Workload, role))
+				}
+				continue
+			}
+			for _, name := range missingVolumes(s.Workload, pod) {
 				if reported[name] {
 					continue
 				}
@@ -42,9 +53,10 @@ var volumeMount = policy.Rule{
 	},
 }
 
+func hasTwoTypes(v flink.Volume) bool { return len(v.Sources) > 1 && len(v.Types()) > 1 }
+
 // missingVolumes gives none if the pod may have volumes that cannot be seen.
-func missingVolumes(w *flink.Workload, role *flink.Role) (missing []string) {
-	pod := w.Pod(role)
+func missingVolumes(w *flink.Workload, pod flink.Pod) (missing []string) {
 	if pod.Incomplete {
 		return nil
 	}

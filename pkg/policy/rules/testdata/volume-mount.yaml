@@ -43,3 +43,11 @@
 - name: a placeholder
   only: file
   change: {podTemplate: {spec: {containers: *containers, volumes: [{name: "${VOLUME}", emptyDir: {}}]}}}
+
+- name: merging by position gives a volume two types
+  change:
+    podTemplate: {spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}}
+    taskManager: {podTemplate: {spec: {volumes: [{name: scratch, emptyDir: {}}]}}}
+  deny: taskManager.podTemplate
+  says: both emptyDir and persistentVolumeClaim
+  fix: {flinkConfiguration: {kubernetes.operator.pod-template.merge-arrays-by-name: "true"}}
