@@ -38,7 +38,14 @@ linters:
     - wastedassign
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # staticcheck knows only encoding/json's tag options.
+      - {linters: [staticcheck], text: "SA5008: .* `embed`"}
+      # "Not (a and b)" often says it better than De Morgan does.
+      - {linters: [staticcheck], text: QF1001}
   settings:
+    gocritic:
+      disabled-checks: [badCond] # takes `x == y && x == z` for a contradiction
     gocyclo:
       min-complexity: 25
     nolintlint:
@@ -64,7 +71,7 @@ linters:
         - name: unreachable-code
         - name: unused-parameter
         - name: var-naming
-    # Imports point down: cmd, internal/cli, admission, (manifest, report, cluster, certs),
+    # Imports point down: cmd, (internal/cli, internal/server), admission, (manifest, report, cluster, certs),
     # defaults, policy/rules, policy, flink. Each rule lists what its layer may use of this module.
     depguard:
       rules:
@@ -93,6 +100,7 @@ linters:
           list-mode: lax
           deny:
             - {pkg: github.com/flink-guard/flink-guard/internal/cli, desc: imports point down}
+            - {pkg: github.com/flink-guard/flink-guard/internal/server, desc: imports point down}
             - {pkg: github.com/flink-guard/flink-guard/pkg/admission, desc: imports point down}
         product:
           files: ["**/cmd/**", "**/internal/**", "**/pkg/**", "!$test"]
@@ -101,7 +109,7 @@ linters:
             - {pkg: github.com/flink-guard/flink-guard/test, desc: the product does not import its tests}
             - {pkg: github.com/flink-guard/flink-guard/hack, desc: the product does not import its tools}
         cli-start-up:
-          files: ["**/cmd/flink-guard/**", "**/internal/**", "**/pkg/**", "!**/pkg/admission/**", "!**/pkg/certs/**", "!$test"]
+          files: ["**/cmd/flink-guard/**", "**/internal/**", "**/pkg/**", "!**/internal/server/**", "!**/pkg/admission/**", "!**/pkg/certs/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: &slow "its initialisation would slow every run of the CLI"}
@@ -109,3 +117,4 @@ linters:
             - {pkg: k8s.io/client-go/informers, desc: *slow}
             - {pkg: k8s.io/client-go/discovery, desc: *slow}
             - {pkg: github.com/flink-guard/flink-guard/pkg/certs, desc: *slow}
+            - {pkg: github.com/flink-guard/flink-guard/internal/server, desc: *slow}

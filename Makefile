@@ -71,8 +71,9 @@ check-generated: ## Fail if `make generate` changes anything
 		git status --short; echo "generated files were out of date: commit what make generate wrote"; exit 1; \
 	fi
 
+# A cache shared between checkouts would report another one's files.
 lint: ## Run golangci-lint on all code, tests included
-	"$$(hack/tools.sh golangci-lint)" run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" "$$(hack/tools.sh golangci-lint)" run
 
 vet: ## Run go vet on all code, tests included
 	go vet -tags flink ./...

@@ -96,14 +96,14 @@ func tour(ctx context.Context, cp *controlplane.ControlPlane) error {
 
 func (c command) play(cp *controlplane.ControlPlane) error {
 	args := strings.Fields(c.kubectl)
-	typed := "$ kubectl"
+	typed := []string{"$ kubectl"}
 	for _, arg := range args {
 		if strings.Contains(arg, "{") {
 			arg = "'" + arg + "'"
 		}
-		typed += " " + arg
+		typed = append(typed, arg)
 	}
-	fmt.Println(palette.Paint(terminal.Cyan, typed))
+	fmt.Println(palette.Paint(terminal.Cyan, strings.Join(typed, " ")))
 
 	result := cp.Kubectl("", args...)
 	output, refused := result.Stderr+result.Stdout, result.ExitCode != 0
