@@ -94,6 +94,7 @@
           volumes: [{name: rocksdb, emptyDir: {}}]
   deny: flinkConfiguration[execution.checkpointing.dir]
   says: merge-arrays-by-name
+  also: volume-mount
   fix: {flinkConfiguration: {kubernetes.operator.pod-template.merge-arrays-by-name: "true"}}
 
 - name: a session job on a cluster with an emptyDir
