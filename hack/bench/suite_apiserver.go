@@ -25,7 +25,7 @@ var admissions = []struct{ namespace, name string }{
 	{"none", "None"},
 	{"in-process", "ValidatingAdmissionPolicy with ten checks"},
 	{"idle", "Two webhooks that do nothing"},
-	{"idle-matched", "The same behind the chart's matchConditions"},
+	{"idle-matched", "The same, with the chart's matchConditions and a canned patch"},
 	{"guarded", "flink-guard"},
 }
 
@@ -152,11 +152,11 @@ func splitRegistration(ctx context.Context, cp *controlplane.ControlPlane, webho
 	}
 	validators, mutators := validating.Webhooks, mutating.Webhooks
 	validating.Webhooks, mutating.Webhooks = nil, nil
-	for namespace, target := range map[string]*server{"guarded": webhook, "idle": bare, "idle-matched": bare} {
+	for namespace, target := range map[string]string{"guarded": webhook.url, "idle": bare.url, "idle-matched": bare.url + pinningPath} {
 		confine := func(name *string, selector **metav1.LabelSelector, client *admissionv1.WebhookClientConfig, conditions *[]admissionv1.MatchCondition) {
 			*name = namespace + "." + *name
 			*selector = &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}}
-			client.URL = new(strings.Replace(*client.URL, webhook.url, target.url, 1))
+			client.URL = new(strings.Replace(*client.URL, webhook.url, target, 1))
 			if namespace == "idle" {
 				*conditions = nil
 			}

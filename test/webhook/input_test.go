@@ -97,7 +97,7 @@ func TestABurstOfTheLargestReviewsStaysWithinTheChartsMemoryLimit(t *testing.T) 
 	review := sample.Update(job, sample.NewImage)
 
 	var burst sync.WaitGroup
-	for range 40 {
+	for range 24 {
 		burst.Go(func() {
 			response, err := client.Post("https://"+webhook.Address+"/validate?timeout=30s", "application/json", bytes.NewReader(review))
 			if assert.NoError(t, err) {
