@@ -39,8 +39,6 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # staticcheck knows only encoding/json's tag options.
-      - {linters: [staticcheck], text: "SA5008: .* `embed`"}
       # "Not (a and b)" often says it better than De Morgan does.
       - {linters: [staticcheck], text: QF1001}
   settings:
