@@ -77,7 +77,8 @@ func TestLastStableIgnoresWhatTheOperatorOverwrites(t *testing.T) {
 	autoscaled := config("job.autoscaler.enabled: 'true'")
 	status := recorded(t, "lastStableSpec", application, autoscaled, job("upgradeMode: stateless, args: [], entryClass: null"),
 		config("pipeline.jobvertex-parallelism-overrides: 'a:300'"))
-	assert.Nil(t, resolved(t, application, autoscaled, status).LastStable())
+	settled := resolved(t, application, autoscaled, status)
+	assert.Equal(t, flink.Nothing, flink.Plan(settled.LastStable(), settled).Effect())
 
 	stable := resolved(t, application, autoscaled, status, "spec: {image: 'orders:2'}").LastStable()
 	require.NotNil(t, stable)

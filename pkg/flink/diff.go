@@ -18,6 +18,7 @@ func (c Change) Effect() Effect {
 	case next.RestartNonce.Set && next.RestartNonce != old.RestartNonce,
 		old.Job.Suspended() != next.Job.Suspended(),
 		old.Standalone() != next.Standalone(),
+		old.Image != next.Image,
 		valueOr(old.ServiceAccount) != valueOr(next.ServiceAccount):
 		return Restart
 	}
@@ -73,7 +74,7 @@ func (c Change) scaleEffect() Effect {
 
 // settledFields either restart nothing or are compared by Effect in their typed form.
 var settledFields = map[string][]string{
-	"": {"flinkConfiguration", "restartNonce", "mode", "serviceAccount"},
+	"": {"flinkConfiguration", "restartNonce", "mode", "image", "serviceAccount"},
 	"job": {
 		"upgradeMode", "initialSavepointPath", "allowNonRestoredState", "savepointTriggerNonce", "checkpointTriggerNonce",
 		"autoscalerResetNonce", "savepointRedeployNonce", "parallelism", "state",

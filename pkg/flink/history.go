@@ -69,7 +69,7 @@ func (w *Workload) activeChildHistory() *History {
 	return history
 }
 
-// LastStable is w as it last ran well, or nil if w has not changed since. What the
+// LastStable is w as it last ran well, or nil if that is not recorded. What the
 // operator overwrites in its record is taken from w: the upgrade mode, the job's
 // state, the autoscaler's overrides and a blue/green child's ingress.
 func (w *Workload) LastStable() *Workload {
@@ -94,9 +94,6 @@ func (w *Workload) LastStable() *Workload {
 	}
 	stable := w.Edited(w.Resource.WithRunSpec(&spec))
 	stable.history = &History{EverStable: Yes, Job: w.history.Job, Reconciled: w.history.Reconciled, stable: noSpec}
-	if Plan(stable, w).Effect() == Nothing {
-		return nil
-	}
 	return stable
 }
 

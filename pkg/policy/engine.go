@@ -79,8 +79,7 @@ type evaluation struct {
 	policy   *Policy
 	verdict  Verdict
 	reporter Reporter
-	// before holds the versions that an update is compared with, once they are needed.
-	before []*flink.Workload
+	stable   *stableVersion
 }
 
 func (e *evaluation) apply(rule *Rule) {

@@ -73,6 +73,17 @@ func (c Class) Actions() Actions {
 	}
 }
 
+func (a Actions) under(profile Profile) Action {
+	switch profile {
+	case Minimal:
+		return a.Minimal
+	case Strict:
+		return a.Strict
+	default:
+		return a.Standard
+	}
+}
+
 // Always takes one action in every profile.
 func Always(action Action) Actions { return Actions{Minimal: action, Standard: action, Strict: action} }
 
@@ -112,15 +123,7 @@ type Rule struct {
 
 // Action is what the rule's findings get under a profile.
 func (r *Rule) Action(profile Profile) Action {
-	class := r.Class.Actions()
-	switch profile {
-	case Minimal:
-		return cmp.Or(r.Actions.Minimal, class.Minimal)
-	case Strict:
-		return cmp.Or(r.Actions.Strict, class.Strict)
-	default:
-		return cmp.Or(r.Actions.Standard, class.Standard)
-	}
+	return cmp.Or(r.Actions.under(profile), r.Class.Actions().under(profile))
 }
 
 // runsFor reports whether the request is the rule's occasion.
