@@ -24,7 +24,7 @@ func (r *report) memory(measure string, bytes, limit uint64) {
 
 func (r *report) write(w io.Writer) {
 	writeTable(w, "Targets", r.targets, "Measure", "flink-guard", "Against", "Ratio", "At most", "Result")
-	writeTable(w, "Through the API server", r.endToEnd, "Admission", "New job, no default", "New image", "New job, one default")
+	writeTable(w, "Through the API server", r.endToEnd, "Admission", "New job, no default", "New image", "New parallelism", "New job, one default")
 	writeTable(w, "Other requests", r.requests, "Request", "Body", "Server CPU", "Against a bare server")
 	writeTable(w, "Other commands", r.commands, "Command", "1 manifest", "1,000 manifests")
 	writeTable(w, "Ten times the input", r.growth, "Input", "Size", "CPU", "CPU at ten times the size", "Ratio", "Result")

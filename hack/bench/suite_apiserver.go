@@ -37,10 +37,13 @@ var applies = []struct {
 	{"a new job that needs no default", func(namespace string) sample.Object {
 		return placed(namespace, sample.Small, "new")
 	}},
-	{"a new image for a job that has one", func(namespace string) sample.Object {
+	{"a new image for a job that has a default", func(namespace string) sample.Object {
 		return sample.Edited(liveJob(namespace), sample.NewImage)
 	}},
-	{"a new job that gets one", func(namespace string) sample.Object {
+	{"a new parallelism for that job", func(namespace string) sample.Object {
+		return sample.Edited(liveJob(namespace), func(o sample.Object) { sample.At(sample.At(o, "spec"), "job")["parallelism"] = 2 })
+	}},
+	{"a new job that gets a default", func(namespace string) sample.Object {
 		return sample.Edited(placed(namespace, sample.Small, "new"), func(o sample.Object) { delete(sample.Config(o), pin) })
 	}},
 }

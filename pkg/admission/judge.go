@@ -1,7 +1,6 @@
 package admission
 
 import (
-	"context"
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -42,7 +41,7 @@ func newJudge(engine *policy.Engine, cache *cluster.Cache) *judge {
 }
 
 // question puts req to the policy. The view is nil without a cluster.
-func (j *judge) question(ctx context.Context, req *request) (policy.Request, *cluster.View) {
+func (j *judge) question(req *request) (policy.Request, *cluster.View) {
 	q := policy.Request{Operation: policy.Update, Object: req.object, Old: req.old, Surroundings: j.offline, Now: time.Now(), SkipNotes: true}
 	switch req.Operation {
 	case admissionv1.Create:
@@ -53,17 +52,17 @@ func (j *judge) question(ctx context.Context, req *request) (policy.Request, *cl
 	if j.cache == nil {
 		return q, nil
 	}
-	view := j.cache.View(ctx)
+	view := j.cache.View(req.lookUpsEnd)
 	q.Surroundings = view
 	return q, view
 }
 
-func (j *judge) mutate(ctx context.Context, req *request) outcome {
+func (j *judge) mutate(req *request) outcome {
 	// The API server checks the schema next, and words a mistyped field better than we could.
 	if req.Operation == scaling || req.objectErr != nil || req.oldErr != nil {
 		return outcome{}
 	}
-	q, _ := j.question(ctx, req)
+	q, _ := j.question(req)
 	plan := defaults.For(q, j.engine.Policy())
 	out := outcome{fills: plan.Fills, patch: plan.Patch(), notices: plan.Warnings()}
 	if q.Operation == policy.Create {
@@ -73,8 +72,8 @@ func (j *judge) mutate(ctx context.Context, req *request) outcome {
 	return out
 }
 
-func (j *judge) validate(ctx context.Context, req *request) outcome {
-	q, view := j.question(ctx, req)
+func (j *judge) validate(req *request) outcome {
+	q, view := j.question(req)
 	switch {
 	case req.oldErr != nil:
 		// No problem can be shown to be new, and this may be the write that mends the object.

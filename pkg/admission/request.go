@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -56,6 +57,9 @@ type request struct {
 	objectErr, oldErr error // why one of them is nil though it was sent
 
 	replicas, oldReplicas int64 // when scaling
+
+	// lookUpsEnd leaves time to answer without them.
+	lookUpsEnd time.Time
 }
 
 // decodeRequest reads the review and both its objects in one pass.

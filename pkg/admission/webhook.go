@@ -5,7 +5,6 @@
 package admission
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"runtime/debug"
@@ -59,7 +58,7 @@ func (h *Webhook) Use(engine *policy.Engine) {
 // A phase is one of the two calls that the API server makes.
 type phase struct {
 	name   string
-	decide func(*judge, context.Context, *request) outcome
+	decide func(*judge, *request) outcome
 	// warningsSize is the call's share of 4096 bytes. Once a request's warnings
 	// pass that, the API server cuts each to 256, and with that its fix.
 	warningsSize int
@@ -85,14 +84,12 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 	_ = conn.SetWriteDeadline(deadline.Add(time.Second)) // time to say that it was too slow
 
 	bad := h.intake.with(w, r, deadline, func(body []byte) *badRequest {
-		// Look-ups give up in time to answer without them, and go on while the server shuts down.
-		ctx, cancel := context.WithDeadline(context.Background(), deadline.Add(-patience/4))
-		defer cancel()
 		req, err := decodeRequest(body)
 		if err != nil {
 			return &badRequest{http.StatusBadRequest, malformed, err}
 		}
-		o := h.decide(ctx, p, req)
+		req.lookUpsEnd = deadline.Add(-patience / 4)
+		o := h.decide(p, req)
 		response := o.response(req, p.warningsSize)
 		h.metrics.count(p, req, &o)
 		h.logOutcome(req, &o, response.AuditAnnotations)
@@ -111,7 +108,7 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 }
 
 // decide treats a panic as the engine treats a rule's: a fault of ours blocks no one.
-func (h *Webhook) decide(ctx context.Context, p phase, req *request) (o outcome) {
+func (h *Webhook) decide(p phase, req *request) (o outcome) {
 	if !req.isFlink() || slices.Contains(h.operatorUsers, req.UserInfo.Username) {
 		return outcome{}
 	}
@@ -121,5 +118,5 @@ func (h *Webhook) decide(ctx context.Context, p phase, req *request) (o outcome)
 			o.Failures = []policy.Failure{{Err: fmt.Errorf("panic: %v", cause), Stack: string(debug.Stack())}}
 		}
 	}()
-	return p.decide(h.judge.Load(), ctx, req)
+	return p.decide(h.judge.Load(), req)
 }

@@ -73,7 +73,7 @@ func TestCacheKeepsAFractionOfEachResource(t *testing.T) {
 	each := (liveHeap() - before) / size
 	t.Logf("%d bytes for each resource", each)
 	assert.Less(t, each, int64(4<<10))
-	view := cache.View(t.Context())
+	view := cache.View(inAMinute())
 	_, presence := view.Get(flink.Ref{Kind: flink.KindDeployment, Namespace: sample.Namespace, Name: "job-1999"})
 	assert.Equal(t, flink.Found, presence)
 	assert.True(t, view.UsedCache())
@@ -88,3 +88,5 @@ func TestLoadReadsEveryPage(t *testing.T) {
 	assert.Equal(t, 1001, progress)
 	assert.Contains(t, string(fleet.Resources[0].JSON()), `"name":"job-0"`, "a resource must not share its bytes with the next")
 }
+
+func inAMinute() time.Time { return time.Now().Add(time.Minute) }

@@ -20,7 +20,7 @@ const liveReadBudget = 2 * time.Second
 // and reads what that lacks from the API server, once. A failed read is unknown.
 type View struct {
 	cache    *Cache
-	ctx      context.Context
+	latest   time.Time
 	operator *flink.Operator
 
 	live      bool // answer nothing from the cache
@@ -37,9 +37,10 @@ type lookup struct {
 	presence flink.Presence
 }
 
-// View starts a request. No live read outlasts ctx.
-func (c *Cache) View(ctx context.Context) *View {
-	return &View{cache: c, ctx: ctx, operator: c.index.Operator()}
+// View starts a request. No live read goes on past latest. That is a time and not a
+// context because most requests read nothing live, and so need no timer.
+func (c *Cache) View(latest time.Time) *View {
+	return &View{cache: c, latest: latest, operator: c.index.Operator()}
 }
 
 // UsedCache reports whether an answer rested on a cached object, which may have been stale.
@@ -180,9 +181,9 @@ func read[T any](v *View, from Collection, name string, decode func([]byte) (T, 
 
 func (v *View) budget() (context.Context, context.CancelFunc) {
 	if v.deadline.IsZero() {
-		v.deadline = time.Now().Add(liveReadBudget)
+		v.deadline = time.Now().Add(min(liveReadBudget, time.Until(v.latest)))
 	}
-	return context.WithDeadline(v.ctx, v.deadline)
+	return context.WithDeadline(context.Background(), v.deadline)
 }
 
 func (v *View) logFailure(from Collection, name string, err error) {

@@ -32,13 +32,16 @@ func (w *Workload) HasRestorePath() bool {
 
 // StateDirs are the checkpoint, savepoint and HA directories that are in use and known.
 func (w *Workload) StateDirs() []Value {
-	dirs := make([]Value, 0, 3)
+	if w.stateDirs != nil {
+		return w.stateDirs
+	}
+	w.stateDirs = make([]Value, 0, 3)
 	for _, setting := range [...]Setting{CheckpointDir, SavepointDir, HAStorageDir} {
 		if dir := w.Config.Get(setting); dir.IsGiven() && (setting != HAStorageDir || w.HA().On() == Yes) {
-			dirs = append(dirs, dir)
+			w.stateDirs = append(w.stateDirs, dir)
 		}
 	}
-	return dirs
+	return w.stateDirs
 }
 
 // Location is a URI as Flink's Path splits it, which takes characters that a URL may not have.

@@ -97,6 +97,9 @@ func (c *Config) Literal(key string) Value {
 
 func (c *Config) find(key string) (placed, bool) {
 	for i := len(c.layers) - 1; i >= 0; i-- {
+		if len(c.layers[i].entries) == 0 {
+			continue
+		}
 		if found := c.layers[i].entries.All(key); len(found) > 0 {
 			return placed{Entry: &found[len(found)-1], layer: &c.layers[i]}, true
 		}

@@ -41,6 +41,13 @@ func (ha HA) On() Truth {
 
 // HA is the high availability of the cluster that w runs on. A session job's own keys do not change it.
 func (w *Workload) HA() HA {
+	if w.ha.Kind == "" {
+		w.ha = w.readHA()
+	}
+	return w.ha
+}
+
+func (w *Workload) readHA() HA {
 	if w.Resource.Kind == KindSessionJob {
 		return w.sessionClusterHA()
 	}

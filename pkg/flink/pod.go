@@ -25,6 +25,8 @@ func (t *PodTemplate) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return t.source.UnmarshalJSONFrom(dec)
 }
 
+func (t PodTemplate) given() bool { return t.source != nil || t.slim != nil }
+
 func (t PodTemplate) decode() Pod {
 	if t.source == nil {
 		return valueOr(t.slim)
@@ -95,7 +97,12 @@ func (p Pod) Main() Container {
 
 var podTemplatePaths = [...]string{"podTemplate", "jobManager.podTemplate", "taskManager.podTemplate"}
 
+var noTemplates [3]Pod
+
 func (w *Workload) decodedTemplates() *[3]Pod {
+	if w.templates == nil && !w.Spec.PodTemplate.given() && !w.Spec.JobManager.PodTemplate.given() && !w.Spec.TaskManager.PodTemplate.given() {
+		return &noTemplates
+	}
 	if w.templates == nil {
 		w.templates = &[3]Pod{w.Spec.PodTemplate.decode(), w.Spec.JobManager.PodTemplate.decode(), w.Spec.TaskManager.PodTemplate.decode()}
 	}

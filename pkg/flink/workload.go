@@ -42,6 +42,8 @@ type Workload struct {
 	env Environment
 	// Worked out on first use.
 	host      *Workload
+	ha        HA
+	stateDirs []Value
 	memory    [2]*Memory
 	templates *[3]Pod
 	history   *History

@@ -13,6 +13,8 @@ import (
 type Engine struct {
 	rules  []Rule
 	policy *Policy
+	// actions holds each rule's action under each profile.
+	actions map[Profile][]Action
 }
 
 // NewEngine joins the built-in rules with the policy's own.
@@ -25,7 +27,13 @@ func NewEngine(builtIn []Rule, p *Policy) (*Engine, error) {
 		}
 		seen[rule.ID] = true
 	}
-	return &Engine{rules: rules, policy: p}, nil
+	e := &Engine{rules: rules, policy: p, actions: map[Profile][]Action{}}
+	for _, profile := range [...]Profile{Minimal, Standard, Strict} {
+		for i := range rules {
+			e.actions[profile] = append(e.actions[profile], rules[i].Action(profile))
+		}
+	}
+	return e, nil
 }
 
 // Policy is the policy that e applies.
@@ -41,8 +49,10 @@ func (e *Engine) Evaluate(req Request) Verdict {
 		return Verdict{}
 	}
 	run := evaluation{request: req, subject: subject, policy: e.policy}
-	for i := range e.rules {
-		run.apply(&e.rules[i])
+	for i, action := range e.actions[subject.Settings.Profile] {
+		if rule := &e.rules[i]; rule.runsFor(subject) {
+			run.apply(rule, action)
+		}
 	}
 	run.acknowledge()
 	if !run.verdict.Allowed() && (subject.Settings.Mode == ModeWarn || (subject.Change.Old != nil && subject.Change.SameSpec())) {
@@ -82,13 +92,9 @@ type evaluation struct {
 	stable   *stableVersion
 }
 
-func (e *evaluation) apply(rule *Rule) {
-	if !rule.runsFor(e.subject) {
-		return
-	}
-	action, chosen := e.subject.Settings.Rules[rule.ID]
-	if !chosen {
-		action = rule.Action(e.subject.Settings.Profile)
+func (e *evaluation) apply(rule *Rule, action Action) {
+	if chosen, ok := e.subject.Settings.Rules[rule.ID]; ok {
+		action = chosen
 	}
 	if rule.When == OnSubmit {
 		action = action.atMost(Warn)
@@ -141,7 +147,9 @@ func (e *evaluation) checkOne(rule *Rule, action Action, s *Subject) []Finding {
 		return nil
 	}
 	e.reporter = Reporter{rule: rule, action: action, subject: s}
-	rule.Check(s, &e.reporter)
+	if rule.Check(s, &e.reporter); len(e.reporter.findings) == 0 {
+		return nil
+	}
 	return slices.DeleteFunc(e.reporter.findings, func(f Finding) bool { return !e.wanted(f.Action) })
 }
 

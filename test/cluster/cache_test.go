@@ -1,9 +1,9 @@
 package cluster_test
 
 import (
-	"context"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,11 +15,9 @@ import (
 	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
-// cached looks in the cache alone: a view whose request has ended reads nothing live.
+// cached looks in the cache alone: a view whose time is up reads nothing live.
 func cached(cache *cluster.Cache, o *controlplane.Object) bool {
-	ended, end := context.WithCancel(context.Background())
-	end()
-	_, presence := cache.View(ended).Get(refOf(o))
+	_, presence := cache.View(time.Now()).Get(refOf(o))
 	return presence == flink.Found
 }
 
@@ -31,7 +29,7 @@ func TestCacheNoticesCRDsThatArriveLate(t *testing.T) {
 	bare := controlplane.New(t, controlplane.Options{NoCRDs: true})
 	cache := startCache(t, bare.Config, policy.Operator{})
 	session := deployment(t, "default", "session", "", "null")
-	_, presence := cache.View(t.Context()).Get(refOf(session))
+	_, presence := cache.View(inAMinute()).Get(refOf(session))
 	assert.Equal(t, flink.Missing, presence)
 
 	fleet, err := newClient(t, bare.Config).Load(t.Context(), cluster.LoadOptions{})
@@ -56,7 +54,7 @@ func TestCacheAnswersWhileTheAPIServerIsAwayAndThenCatchesUp(t *testing.T) {
 	link.goDown()
 	cp.Delete(t.Context(), early).Must(t)
 	cp.Put(t.Context(), late).Must(t)
-	view := cache.View(t.Context())
+	view := cache.View(inAMinute())
 	_, presence := view.Get(refOf(early))
 	assert.Equal(t, flink.Found, presence)
 	_, presence = view.Get(refOf(late))
@@ -78,7 +76,7 @@ func TestOnlyAMissIsReadLiveAndOnlyOnce(t *testing.T) {
 	link.stale.Store(true)
 	cp.Put(t.Context(), late).Must(t)
 
-	view, before := cache.View(t.Context()), link.reads.Load()
+	view, before := cache.View(inAMinute()), link.reads.Load()
 	for range 3 {
 		for name, want := range map[string]flink.Presence{"early": flink.Found, "late": flink.Found, "never": flink.Missing, "../x": flink.Missing} {
 			_, presence := view.Get(flink.Ref{Kind: flink.KindDeployment, Namespace: ns, Name: name})
@@ -100,7 +98,7 @@ func TestLiveViewSeesPastAStaleCache(t *testing.T) {
 	cp.Put(t.Context(), job).Must(t)
 	putConfigMap(t, ns, cluster.DefaultConfigMap, "pipeline.name: before")
 	cache := startCache(t, link.config(), policy.Operator{})
-	view := cache.View(t.Context())
+	view := cache.View(inAMinute())
 	stored, _ := view.Get(refOf(session))
 	claim := flink.Resolve(stored, view).Claims()[0]
 	require.Len(t, view.Live().SessionJobs(refOf(session)), 1)
@@ -112,7 +110,7 @@ func TestLiveViewSeesPastAStaleCache(t *testing.T) {
 	putConfigMap(t, ns, cluster.DefaultConfigMap, "pipeline.name: after")
 	cp.Kubectl("", "delete", "namespace", ns, "--wait=false").Must(t)
 
-	stale := cache.View(t.Context())
+	stale := cache.View(inAMinute())
 	assert.Len(t, stale.SessionJobs(refOf(session)), 1)
 	assert.Len(t, slices.Collect(stale.Claimants(claim)), 1)
 	assert.Equal(t, "before", defaultName(stale))
@@ -132,34 +130,34 @@ func TestATenantsConfigMapDoesNotDisplaceTheOldest(t *testing.T) {
 	oldest := putConfigMap(t, operator, cluster.DefaultConfigMap, "pipeline.name: operator")
 	putConfigMap(t, tenant, cluster.DefaultConfigMap, "pipeline.name: tenant")
 	cache := startCache(t, cp.Config, policy.Operator{})
-	assert.Equal(t, "operator", defaultName(cache.View(t.Context())))
-	assert.Equal(t, release.V(1, 15), cache.View(t.Context()).Operator().Version())
+	assert.Equal(t, "operator", defaultName(cache.View(inAMinute())))
+	assert.Equal(t, release.V(1, 15), cache.View(inAMinute()).Operator().Version())
 
 	fleet, err := newClient(t, cp.Config).Load(t.Context(), cluster.LoadOptions{Namespaces: []string{tenant}})
 	require.NoError(t, err)
 	assert.Equal(t, operator, fleet.ConfigMap.Namespace)
 
 	putConfigMap(t, operator, cluster.DefaultConfigMap, "pipeline.name: edited")
-	eventually(t, "the edit is seen", func() bool { return defaultName(cache.View(t.Context())) == "edited" })
+	eventually(t, "the edit is seen", func() bool { return defaultName(cache.View(inAMinute())) == "edited" })
 	cp.Delete(t.Context(), oldest).Must(t)
-	eventually(t, "the next oldest takes over", func() bool { return defaultName(cache.View(t.Context())) == "tenant" })
+	eventually(t, "the next oldest takes over", func() bool { return defaultName(cache.View(inAMinute())) == "tenant" })
 }
 
 func TestCacheFollowsThePolicyToAnotherConfigMap(t *testing.T) {
 	ns := cp.Namespace(t)
 	cache := startCache(t, cp.Config, policy.Operator{})
-	assert.Nil(t, cache.View(t.Context()).Operator(), "no ConfigMap means no defaults")
+	assert.Nil(t, cache.View(inAMinute()).Operator(), "no ConfigMap means no defaults")
 
 	cache.Follow(policy.Operator{ConfigMap: ns + "/settings"})
-	assert.True(t, cache.View(t.Context()).Operator().Unreadable(), "a named one that is not there is unknown")
+	assert.True(t, cache.View(inAMinute()).Operator().Unreadable(), "a named one that is not there is unknown")
 	assert.True(t, cache.Synced())
 
 	putConfigMap(t, ns, "settings", "pipeline.name: named")
-	eventually(t, "the named one is read", func() bool { return defaultName(cache.View(t.Context())) == "named" })
+	eventually(t, "the named one is read", func() bool { return defaultName(cache.View(inAMinute())) == "named" })
 
 	cache.Follow(policy.Operator{ConfigMap: ns + "/settings", Version: release.V(1, 12)})
-	assert.Equal(t, release.V(1, 12), cache.View(t.Context()).Operator().Version())
-	assert.Equal(t, "named", defaultName(cache.View(t.Context())))
+	assert.Equal(t, release.V(1, 12), cache.View(inAMinute()).Operator().Version())
+	assert.Equal(t, "named", defaultName(cache.View(inAMinute())))
 }
 
 func TestRightsToOneConfigMapByNameAreEnough(t *testing.T) {
@@ -171,15 +169,15 @@ func TestRightsToOneConfigMapByNameAreEnough(t *testing.T) {
 	require.NoError(t, err)
 	cache := startCache(t, narrow.Config, policy.Operator{ConfigMap: ns + "/settings"})
 
-	eventually(t, "it is listed", func() bool { return defaultName(cache.View(t.Context())) == "before" })
+	eventually(t, "it is listed", func() bool { return defaultName(cache.View(inAMinute())) == "before" })
 	putConfigMap(t, ns, "settings", "pipeline.name: after")
-	eventually(t, "it is watched", func() bool { return defaultName(cache.View(t.Context())) == "after" })
+	eventually(t, "it is watched", func() bool { return defaultName(cache.View(inAMinute())) == "after" })
 }
 
 func TestCacheWithoutRightsIsReadyAndKnowsNothing(t *testing.T) {
 	nobody, err := cp.User("nobody")
 	require.NoError(t, err)
-	view := startCache(t, nobody.Config, policy.Operator{}).View(t.Context())
+	view := startCache(t, nobody.Config, policy.Operator{}).View(inAMinute())
 
 	assert.True(t, view.Operator().Unreadable())
 	_, presence := view.Get(flink.Ref{Kind: flink.KindDeployment, Namespace: "default", Name: "session"})
@@ -215,3 +213,5 @@ func TestLoadGoesOnWithoutWhatTheUserMayNotRead(t *testing.T) {
 		assert.Equal(t, want, presence, ref)
 	}
 }
+
+func inAMinute() time.Time { return time.Now().Add(time.Minute) }

@@ -118,6 +118,17 @@ func TestAnImageBumpIsNeverDenied(t *testing.T) {
 	})
 }
 
+// The chart's matchConditions rely on this.
+func TestARestartLeavesTheMutatorNoWorkUnlessThereIsARecord(t *testing.T) {
+	forEveryWrite(t, func(t *rapid.T, m *memory, _ document) {
+		if m.object == nil || m.object.text(t, "metadata", "annotations", flink.AnnotationStateMaxParallelism) != "" {
+			return
+		}
+		restarted := m.object.merged(t, "spec: {image: 'orders:next', restartNonce: 99}")
+		require.JSONEq(t, string(restarted), string(m.defaulted(restarted)))
+	})
+}
+
 func TestDefaultingTwiceChangesNothing(t *testing.T) {
 	forEveryWrite(t, func(t *rapid.T, m *memory, sent document) {
 		once := m.defaulted(sent)

@@ -118,6 +118,15 @@ func TestWithEveryReplicaStopped(t *testing.T) {
 			answer := tenant.DryRun(ctx, controlplane.Manifest(t, namespace, manifest))
 			assert.Contains(t, answer.Message, `failed calling webhook "`+firstCalled+`.flink-guard.io"`, manifest)
 		}
+		for patch, firstCalled := range map[string]string{
+			newImage: "validate",
+			`{spec: {image: other, job: {parallelism: 3}}}`:                                                  "mutate",
+			`{spec: {image: other, flinkConfiguration: null}}`:                                               "mutate",
+			`{spec: {image: other, serviceAccount: null, mode: native}}`:                                     "mutate",
+			`{spec: {image: other}, metadata: {annotations: {flink-guard.io/state-max-parallelism: "512"}}}`: "mutate",
+		} {
+			assert.Contains(t, tenant.Patch(ctx, jobs["orders"], patch).Message, `failed calling webhook "`+firstCalled+`.flink-guard.io"`, patch)
+		}
 	})
 
 	t.Run("labels, status and an unchanged spec pass", func(t *testing.T) {

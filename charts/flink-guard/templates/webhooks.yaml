@@ -67,4 +67,12 @@ webhooks:
           !object.?spec.?serviceAccount.hasValue() || type(object.spec.?flinkConfiguration.orValue('')) != map ||
           ['pipeline.max-parallelism', 'high-availability.storageDir'].exists(key, !(key in object.spec.flinkConfiguration) ||
           object.spec.flinkConfiguration[key] == null || object.spec.flinkConfiguration[key] == '')
+      # So does the commonest update: a new image or restart nonce drops nothing that would need carrying.
+      - name: more-than-a-restart
+        expression: >-
+          oldObject == null || !has(object.spec) || !has(oldObject.spec) || size(object.spec) != size(oldObject.spec) ||
+          object.metadata.?annotations[?'flink-guard.io/defaulted'] != oldObject.metadata.?annotations[?'flink-guard.io/defaulted'] ||
+          [object, oldObject].exists(o, o.metadata.?annotations[?'flink-guard.io/state-max-parallelism'].hasValue()) ||
+          object.spec.exists(field, !(field in oldObject.spec) ||
+          !(field in ['image', 'restartNonce']) && object.spec[field] != oldObject.spec[field])
 {{- end }}
