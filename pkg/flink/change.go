@@ -38,8 +38,8 @@ func (s Start) String() string {
 	}[s]
 }
 
-// OwnState reports whether the job goes on with the state it has.
-func (s Start) OwnState() bool {
+// ownState reports whether the job goes on with the state it has.
+func (s Start) ownState() bool {
 	return s == StartFromSavepoint || s == StartFromHAMetadata || s == StartFromCheckpoint
 }
 
@@ -143,7 +143,7 @@ func checkpointBy(haMetadata Truth) Start {
 
 // Restores reports whether the job must read state that it wrote before the change.
 func (c Change) Restores() Truth {
-	if !c.New.Stateful() || c.Old.History().EverStable == No || !c.Start().OwnState() {
+	if !c.New.Stateful() || c.Old.History().EverStable == No || !c.Start().ownState() {
 		return No
 	}
 	return c.Old.History().EverStable

@@ -52,7 +52,7 @@ func describeDecodeError(err error) error {
 	if !errors.As(err, &mistyped) {
 		return err
 	}
-	if errors.Is(err, ErrOverLimit) {
+	if errors.Is(err, errOverLimit) {
 		return mistyped.Err
 	}
 	path := strings.ReplaceAll(strings.TrimPrefix(string(mistyped.JSONPointer), "/"), "/", ".")

@@ -24,7 +24,7 @@ func TestOversizedConfigurationIsRefused(t *testing.T) {
 	longPrefix := `"` + strings.Repeat("k", 1<<20) + `":{` + strings.Repeat(`"a":1,`, 20) + `"z":1},`
 	for _, entries := range []string{many.String(), longPrefix} {
 		_, err := flink.Decode([]byte(`{"spec":{"flinkConfiguration":{` + entries + `"z":1}}}`))
-		assert.ErrorIs(t, err, flink.ErrOverLimit)
+		assert.ErrorContains(t, err, "flinkConfiguration is over the limit of")
 	}
 }
 

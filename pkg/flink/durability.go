@@ -34,7 +34,7 @@ func (w *Workload) Durability(role *Role, l Location) Durability {
 		if HasPlaceholder(mount.MountPath) {
 			return UnknownVolume
 		}
-		if l.Within(mount.MountPath) && len(mount.MountPath) > len(innermost.MountPath) {
+		if l.within(mount.MountPath) && len(mount.MountPath) > len(innermost.MountPath) {
 			innermost = mount
 		}
 	}

@@ -16,12 +16,12 @@ const (
 	maxFlattenedKeyBytes = 16 << 20
 )
 
-// ErrOverLimit marks a resource that is too large to judge.
-var ErrOverLimit = errors.New("over the limit")
+// errOverLimit marks a resource that is too large to judge.
+var errOverLimit = errors.New("over the limit")
 
 var (
-	errTooManyKeys = fmt.Errorf("flinkConfiguration is %w of %d keys", ErrOverLimit, maxKeys)
-	errKeysTooLong = fmt.Errorf("flinkConfiguration is %w of %d MiB of flattened keys", ErrOverLimit, maxFlattenedKeyBytes>>20)
+	errTooManyKeys = fmt.Errorf("flinkConfiguration is %w of %d keys", errOverLimit, maxKeys)
+	errKeysTooLong = fmt.Errorf("flinkConfiguration is %w of %d MiB of flattened keys", errOverLimit, maxFlattenedKeyBytes>>20)
 )
 
 // flattener joins nested keys with dots and lists with semicolons.

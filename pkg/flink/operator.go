@@ -122,12 +122,12 @@ func (o *Operator) Unreadable() bool { return o != nil && o.unreadable }
 // Global is the operator's own configuration, which no resource can override.
 func (o *Operator) Global() *Config {
 	var config Config
-	config.resolve(operatorsOwnFlink, o.Unreadable(), layer{origin: FromOperator, entries: o.Defaults("", release.Version{})})
+	config.resolve(operatorsOwnFlink, o.Unreadable(), layer{origin: FromOperator, entries: o.defaultsFor("", release.Version{})})
 	return &config
 }
 
-// Defaults are the defaults for one namespace and Flink version.
-func (o *Operator) Defaults(namespace string, version release.Version) Entries {
+// defaultsFor gives the defaults for one namespace and Flink version.
+func (o *Operator) defaultsFor(namespace string, version release.Version) Entries {
 	if o == nil {
 		return nil
 	}

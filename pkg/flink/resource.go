@@ -46,7 +46,6 @@ type Owner struct {
 // The names of the Annotations.
 const (
 	AnnotationDefaulted           = "flink-guard.io/defaulted"
-	AnnotationSkipDefaults        = "flink-guard.io/skip-defaults"
 	AnnotationAcknowledge         = "flink-guard.io/acknowledge"
 	AnnotationStateMaxParallelism = "flink-guard.io/state-max-parallelism"
 )

@@ -83,7 +83,7 @@ func resolve(r *Resource, env Environment, cluster *Resource, presence Presence)
 	incomplete := w.Operator.Unreadable() || w.Spec.FlinkConfiguration.Misshapen != "" ||
 		(r.Kind == KindSessionJob && (w.Cluster == nil || w.Cluster.Spec.Job != nil))
 	w.Config.resolve(cmp.Or(w.Version, operatorsOwnFlink), incomplete,
-		layer{origin: FromOperator, entries: w.Operator.Defaults(r.Metadata.Namespace, w.Version)},
+		layer{origin: FromOperator, entries: w.Operator.defaultsFor(r.Metadata.Namespace, w.Version)},
 		inherited,
 		layer{origin: FromManifest, entries: w.Spec.FlinkConfiguration.Entries, placeholders: r.fromFile})
 	return w

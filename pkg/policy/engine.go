@@ -19,7 +19,7 @@ type Engine struct {
 
 // NewEngine joins the built-in rules with the policy's own.
 func NewEngine(builtIn []Rule, p *Policy) (*Engine, error) {
-	rules := slices.Concat(builtIn, p.CustomRules())
+	rules := slices.Concat(builtIn, p.customRules)
 	seen := make(map[string]bool, len(rules))
 	for _, rule := range rules {
 		if seen[rule.ID] {

@@ -123,9 +123,6 @@ func (p *Policy) Exemption(ref flink.Ref, rule string, now time.Time) (Exemption
 // Exemptions returns every exemption, expired or not.
 func (p *Policy) Exemptions() []Exemption { return p.exemptions }
 
-// CustomRules returns the policy's own rules.
-func (p *Policy) CustomRules() []Rule { return p.customRules }
-
 func matchesGlob(glob, name string) bool {
 	matched, _ := path.Match(glob, name) // Parse has refused malformed globs.
 	return matched

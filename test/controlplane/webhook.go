@@ -141,9 +141,6 @@ func (w *Webhook) Logs() string {
 	return string(logs)
 }
 
-// Pid is the process's id.
-func (w *Webhook) Pid() int { return w.cmd.Process.Pid }
-
 // Terminate sends SIGTERM, as the kubelet does, and returns without waiting.
 func (w *Webhook) Terminate() error { return w.cmd.Process.Signal(syscall.SIGTERM) }
 
