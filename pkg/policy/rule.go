@@ -59,8 +59,8 @@ var Classes = []Class{Invalid, Unsafe, StateLoss, Readiness, Advice}
 // Actions holds an action for each profile.
 type Actions struct{ Minimal, Standard, Strict Action }
 
-// actions are those that the class's rules take unless they have their own.
-func (c Class) actions() Actions {
+// Actions are those that the class's rules take unless they have their own.
+func (c Class) Actions() Actions {
 	switch c {
 	case Invalid:
 		return Actions{Minimal: Deny, Standard: Deny, Strict: Deny}
@@ -123,7 +123,7 @@ type Rule struct {
 
 // Action is what the rule's findings get under a profile.
 func (r *Rule) Action(profile Profile) Action {
-	return cmp.Or(r.Actions.under(profile), r.Class.actions().under(profile))
+	return cmp.Or(r.Actions.under(profile), r.Class.Actions().under(profile))
 }
 
 // runsFor reports whether the request is the rule's occasion.
