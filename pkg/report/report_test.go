@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -69,8 +70,23 @@ func liveSample() *Report {
 	for i, name := range []string{"a", "b", "c", "d", "e"} {
 		r.Results = append(r.Results, Result{Ref: ref("search", name), Verdict: policy.Verdict{Findings: findings[min(i, 2):]}})
 	}
-	r.Results = append(r.Results, Result{Ref: ref("shop", "sound")})
+	r.Results = append(r.Results, Result{Ref: ref("shop", "sound")},
+		Result{Ref: ref("shop", "excused"), Verdict: policy.Verdict{Exempted: sample().Results[0].Exempted}})
 	return r
+}
+
+func TestAFleetWithOneProblemTakesFewLinesAndNamesEveryJob(t *testing.T) {
+	r := &Report{Live: true}
+	for i := range 4 * namesPerLine {
+		finding := policy.Finding{Rule: "unset", Action: policy.Warn, Message: "none is set", Fix: []string{"Set 128", "Set 256"}[i%2]}
+		r.Results = append(r.Results, Result{Ref: ref("shop", "job-"+strconv.Itoa(i)), Verdict: policy.Verdict{Findings: []policy.Finding{finding}}})
+	}
+
+	out := written(t, r, Text)
+
+	assert.Equal(t, 4, strings.Count(out, "none is set"))
+	assert.Equal(t, 2, strings.Count(out, "fix:"))
+	assert.Equal(t, len(r.Results), strings.Count(out, `"job-`))
 }
 
 func written(t *testing.T, r *Report, format Format) string {

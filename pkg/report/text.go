@@ -13,7 +13,9 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
-var actionStyles = map[policy.Action]terminal.Style{policy.Deny: terminal.Red, policy.Warn: terminal.Yellow, policy.Note: terminal.Cyan}
+var actionStyles = map[policy.Action]terminal.Style{
+	policy.Deny: terminal.Red, policy.Warn: terminal.Yellow, policy.Note: terminal.Cyan, exempt: terminal.Blue,
+}
 
 // writeText leaves out what is unreadable, which belongs on standard error, and only counts it.
 func writeText(out output, r *Report) error {
@@ -60,7 +62,7 @@ func writeResult(out output, r *Result) {
 		out.line(r.place(r.locate(fill.Field).Position), out.Paint(terminal.Blue, "default"), ": ", terminal.Line(fill.Key+verb+flink.Quote(fill.Value)))
 	}
 	for _, exemption := range r.Exempted {
-		out.line(r.place(r.Document.Position()), out.Paint(terminal.Blue, "exempt"), ": ", terminal.Line(exemption.Reason+" ["+exemption.Rules[0]+"]"))
+		out.line(r.place(r.Document.Position()), out.Paint(actionStyles[exempt], string(exempt)), ": ", terminal.Line(exemption.Reason+" ["+exemption.Rules[0]+"]"))
 	}
 	out.line()
 }

@@ -14,8 +14,14 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
-// namesPerNote keeps advice that applies to a whole fleet from burying the rest.
-const namesPerNote = 3
+const (
+	// namesPerNote keeps advice that applies to a whole fleet from burying the rest.
+	namesPerNote = 3
+	namesPerLine = 8
+)
+
+// exempt stands in for the action of a rule that an exemption silenced.
+const exempt policy.Action = "exempt"
 
 // writeByNamespace groups a cluster's findings by namespace and rule, then totals each rule.
 func writeByNamespace(out output, r *Report) {
@@ -23,7 +29,7 @@ func writeByNamespace(out output, r *Report) {
 		out.line(out.Paint(terminal.Bold, "Namespace "+results[0].Ref.Namespace), ", ", tallyOf(results).String())
 		for _, group := range byRule(results) {
 			heading := "  " + out.Paint(actionStyles[group.action], string(group.action)) + " " + terminal.Line(group.rule)
-			if group.action == policy.Note {
+			if group.action == policy.Note || group.action == exempt {
 				out.line(heading, ": ", group.names())
 				continue
 			}
@@ -72,18 +78,23 @@ type ruleGroup struct {
 // byRule comes worst first, then commonest first.
 func byRule(results []Result) []*ruleGroup {
 	groups := map[ruleAction]*ruleGroup{}
-	for i := range results {
-		for _, f := range results[i].Findings {
-			key := ruleAction{f.Rule, f.Action}
-			if groups[key] == nil {
-				groups[key] = &ruleGroup{ruleAction: key}
-			}
-			if g := groups[key]; len(g.results) == 0 || g.results[len(g.results)-1] != &results[i] {
-				g.results = append(g.results, &results[i])
-			}
+	add := func(key ruleAction, result *Result) {
+		if groups[key] == nil {
+			groups[key] = &ruleGroup{ruleAction: key}
+		}
+		if g := groups[key]; len(g.results) == 0 || g.results[len(g.results)-1] != result {
+			g.results = append(g.results, result)
 		}
 	}
-	worstFirst := []policy.Action{policy.Deny, policy.Warn, policy.Note}
+	for i := range results {
+		for _, f := range results[i].Findings {
+			add(ruleAction{f.Rule, f.Action}, &results[i])
+		}
+		for _, exemption := range results[i].Exempted {
+			add(ruleAction{exemption.Rules[0], exempt}, &results[i])
+		}
+	}
+	worstFirst := []policy.Action{policy.Deny, policy.Warn, exempt, policy.Note}
 	return slices.SortedFunc(maps.Values(groups), func(a, b *ruleGroup) int {
 		return cmp.Or(slices.Index(worstFirst, a.action)-slices.Index(worstFirst, b.action),
 			len(b.results)-len(a.results), strings.Compare(a.rule, b.rule))
@@ -102,22 +113,30 @@ func (g *ruleGroup) names() string {
 	return text
 }
 
-// writeFindings gives a fix once for each run of findings that share it.
+// writeFindings names together the resources that have the same finding, and gives each fix once.
 func (g *ruleGroup) writeFindings(out output) {
-	var fix string
-	flush := func(next string) {
-		if fix != next && fix != "" {
-			out.line("      ", out.Paint(terminal.Green, "fix:"), " ", terminal.Line(fix))
-		}
-		fix = next
+	type same struct {
+		fix, problem string
+		kind         flink.Kind
 	}
+	names := map[same][]string{}
 	for _, result := range g.results {
 		for _, f := range result.Findings {
 			if (ruleAction{f.Rule, f.Action}) == g.ruleAction {
-				flush(f.Fix)
-				out.line("    ", terminal.Line(flink.Ref{Kind: result.Ref.Kind, Name: result.Ref.Name}.String()), ": ", problem(f))
+				key := same{f.Fix, problem(f), result.Ref.Kind}
+				names[key] = append(names[key], strconv.Quote(result.Ref.Name))
 			}
 		}
 	}
-	flush("")
+	keys := slices.SortedFunc(maps.Keys(names), func(a, b same) int {
+		return cmp.Or(cmp.Compare(a.fix, b.fix), cmp.Compare(a.kind, b.kind), cmp.Compare(names[a][0], names[b][0]), cmp.Compare(a.problem, b.problem))
+	})
+	for i, key := range keys {
+		for some := range slices.Chunk(names[key], namesPerLine) {
+			out.line("    ", terminal.Line(string(key.kind)+" "+strings.Join(some, ", ")), ": ", key.problem)
+		}
+		if key.fix != "" && (i+1 == len(keys) || keys[i+1].fix != key.fix) {
+			out.line("      ", out.Paint(terminal.Green, "fix:"), " ", terminal.Line(key.fix))
+		}
+	}
 }
