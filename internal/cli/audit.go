@@ -27,7 +27,7 @@ func newAuditCommand() *cobra.Command {
 		Use:   "audit",
 		Short: "Judge every Flink resource in a cluster",
 		Long: `Audit says what a policy makes of the Flink resources in a cluster, by namespace and rule. It only
-reads, and the webhook need not be installed.
+reads, and the webhook need not be installed. The policy is the one in --policy, never the installed one.
 
 Each resource is judged as it stands. The webhook denies only new problems, so one that is denied
 here can still be updated, suspended and deleted once the webhook is installed.

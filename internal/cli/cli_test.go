@@ -141,6 +141,8 @@ func TestAWrongCommandLineExitsWith2AndSaysWhy(t *testing.T) {
 		"check job.yaml --operator-config x": "x: no such file",
 		"fix job.yaml":                       "pass --new",
 		"audit --kubeconfig absent":          "no such file",
+		"chek":                               "\n    check\n",
+		"rules memory":                       "memory-budget",
 		"rules last-state-without-hq":        "the nearest is last-state-without-ha",
 	} {
 		got := files{"job.yaml": orders}.run(t, commandLine)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +40,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if code, said := errors.AsType[exitCode](err); said {
 		return int(code)
 	}
-	fmt.Fprintln(stderr, "flink-guard:", terminal.Lines(err.Error()))
+	// cobra indents its suggestions with a tab, which would be spelled out.
+	fmt.Fprintln(stderr, "flink-guard:", terminal.Lines(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")))
 	return int(exitTrouble)
 }
 

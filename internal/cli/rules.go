@@ -23,6 +23,8 @@ func newRulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules [ID]",
 		Short: "List the rules, or describe one",
+		Long: `Rules lists every rule with its action. Given the ID that ends a finding, in square brackets, it says
+why that rule exists, shows an example and gives the fix.`,
 		Example: `  flink-guard rules
   flink-guard rules last-state-without-ha
   flink-guard rules --policy policy.yaml -n dev-search`,
@@ -37,18 +39,36 @@ func newRulesCommand() *cobra.Command {
 			if len(args) == 0 {
 				return listRules(cmd.OutOrStdout(), engine.Rules(), settings)
 			}
-			nearest := slices.MinFunc(engine.Rules(), func(a, b policy.Rule) int {
-				return levenshtein.ComputeDistance(a.ID, args[0]) - levenshtein.ComputeDistance(b.ID, args[0])
-			})
-			if nearest.ID != args[0] {
-				return fmt.Errorf("there is no rule %q; the nearest is %s", args[0], nearest.ID)
+			rule, err := findRule(engine.Rules(), args[0])
+			if err != nil {
+				return err
 			}
-			return describeRule(cmd.OutOrStdout(), nearest, settings)
+			return describeRule(cmd.OutOrStdout(), rule, settings)
 		},
 	}
 	flag.register(cmd)
 	cmd.Flags().StringVarP(&namespace, "namespace", "n", "", "show the actions that the policy's overrides give this `NAMESPACE`")
 	return cmd
+}
+
+// findRule answers a word such as "memory" with the rules about it, and a typo with the nearest id.
+func findRule(all []policy.Rule, id string) (policy.Rule, error) {
+	var related []string
+	for _, rule := range all {
+		if rule.ID == id {
+			return rule, nil
+		}
+		if strings.Contains(strings.ToLower(rule.ID+" "+rule.Summary), strings.ToLower(id)) {
+			related = append(related, rule.ID)
+		}
+	}
+	if len(related) > 0 {
+		return policy.Rule{}, fmt.Errorf("there is no rule %q; these mention it: %s", id, strings.Join(related, ", "))
+	}
+	nearest := slices.MinFunc(all, func(a, b policy.Rule) int {
+		return levenshtein.ComputeDistance(a.ID, id) - levenshtein.ComputeDistance(b.ID, id)
+	})
+	return policy.Rule{}, fmt.Errorf("there is no rule %q; the nearest is %s", id, nearest.ID)
 }
 
 func completeRuleID(_ *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
