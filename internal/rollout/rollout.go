@@ -67,6 +67,9 @@ func New(set *Set, options Options) *Rollout {
 	for _, s := range r.Steps {
 		s.takeStatus()
 		r.created[s.Resource.Ref()] = s.Old == nil
+		if s.Old != nil && s.Old.Kind == flink.KindSessionJob {
+			r.index.Put(s.Old) // its cluster's defaults come first, and ask what runs there
+		}
 	}
 	r.plan(func(s *Step) defaults.Plan { return r.defaultsFor(s.Resource, s.Old) })
 	return r

@@ -89,7 +89,7 @@ func (p *planner) outgrows(old *flink.Workload) bool {
 // recordKeyGroups notes the max parallelism of a job's state in the update that
 // takes it out of the spec, and keeps the note until that state is gone.
 func (p *planner) recordKeyGroups(old *flink.Workload) {
-	if !old.Is(flink.Jobs) || !p.w.Is(flink.Jobs) {
+	if old.Shape != p.w.Shape {
 		return
 	}
 	kept := old.Resource.Annotations().StateMaxParallelism
@@ -97,6 +97,10 @@ func (p *planner) recordKeyGroups(old *flink.Workload) {
 		return // the user corrects the figure
 	}
 	p.plan.record = kept
+	if p.w.Is(flink.SessionCluster) {
+		p.recordInheritedPin(old)
+		return
+	}
 	next := p.w
 	if len(p.plan.Fills)+len(p.plan.Withdrawn) > 0 {
 		next = p.w.Edited(p.plan.Apply(p.w.Resource))
@@ -112,6 +116,20 @@ func (p *planner) recordKeyGroups(old *flink.Workload) {
 		if groups, ok := change.KeyGroups(); ok {
 			p.plan.record = strconv.FormatInt(groups.N, 10)
 		}
+	}
+}
+
+// recordInheritedPin notes on a session cluster the pin that it takes from its jobs,
+// as this write cannot annotate those. The note goes when the cluster has a pin again.
+func (p *planner) recordInheritedPin(old *flink.Workload) {
+	inherits := func(job *flink.Resource) bool {
+		hosted := old.Hosting(job)
+		return hosted.Stateful() && hosted.Config.Get(flink.MaxParallelism).Origin == flink.FromSessionCluster
+	}
+	if pin, wasPinned := old.Pin(); p.w.Config.Get(flink.MaxParallelism).IsSet() {
+		p.plan.record = ""
+	} else if wasPinned && slices.ContainsFunc(p.surroundings.SessionJobs(p.w.Resource.Ref()), inherits) {
+		p.plan.record = strconv.FormatInt(pin, 10)
 	}
 }
 

@@ -196,3 +196,31 @@ func TestOnlyNewFillsAreAnnounced(t *testing.T) {
 	req.Operation, req.Old = policy.Update, decode(t, compose(t, pinned, listed("pipeline.max-parallelism")))
 	assert.Empty(t, defaults.For(req, policy.Default()).Warnings())
 }
+
+func TestASessionClusterRecordsThePinThatItTakesFromItsJobs(t *testing.T) {
+	const (
+		session  = "spec: {job: null}"
+		recorded = "metadata: {annotations: {flink-guard.io/state-max-parallelism: '128'}}"
+		job      = "{kind: FlinkSessionJob, spec: {deploymentName: orders, flinkConfiguration: null}}"
+	)
+	for name, c := range map[string]struct {
+		old, sent, job []string
+		want           string
+	}{
+		"a stateful job inherits it":  {old: []string{pinned}, want: "128"},
+		"the job is stateless":        {old: []string{pinned}, job: []string{"spec: {job: {upgradeMode: stateless}}"}},
+		"the job has its own":         {old: []string{pinned}, job: []string{pinned}},
+		"the record is carried":       {old: []string{recorded}, want: "128"},
+		"the cluster is pinned again": {old: []string{recorded}, sent: []string{recorded, pinned}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			index := cluster.NewIndex()
+			index.Put(decode(t, compose(t, append([]string{job}, c.job...)...)))
+			req := policy.Request{
+				Operation: policy.Update, Surroundings: index,
+				Object: decode(t, compose(t, append(c.sent, session)...)), Old: decode(t, compose(t, append(c.old, session)...)),
+			}
+			assert.Equal(t, c.want, defaults.For(req, policy.Default()).Apply(req.Object).Annotations().StateMaxParallelism)
+		})
+	}
+}

@@ -11,10 +11,11 @@ import (
 
 // planner builds a Plan.
 type planner struct {
-	w        *flink.Workload
-	settings *policy.Settings
-	skipped  []string
-	merges   bool
+	w            *flink.Workload
+	settings     *policy.Settings
+	surroundings policy.Surroundings
+	skipped      []string
+	merges       bool
 	// listed are the keys whose values are ours after the plan.
 	listed []string
 	plan   Plan

@@ -55,7 +55,7 @@ func For(req policy.Request, p *policy.Policy) Plan {
 	}
 	annotations := req.Object.Annotations()
 	pl := planner{
-		w: w, settings: p.For(req.Object.Metadata.Namespace, req.Surroundings),
+		w: w, surroundings: req.Surroundings, settings: p.For(req.Object.Metadata.Namespace, req.Surroundings),
 		skipped: flink.SplitList(annotations.SkipDefaults), merges: req.Merges,
 		plan: Plan{object: req.Object, record: annotations.StateMaxParallelism},
 	}

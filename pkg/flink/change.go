@@ -61,6 +61,17 @@ func (c Change) Redeploys() bool {
 	return nonce.Set && nonce != c.Old.Spec.Job.SavepointRedeployNonce
 }
 
+// Reroutes reports whether the change touches what decides how a job's state is handed over.
+// That also holds for earlier edits which the operator has yet to carry out.
+func (c Change) Reroutes() bool {
+	if c.Old == nil || !c.Old.Is(Jobs) || !c.New.Is(Jobs) || c.New.Resource.Kind == KindBlueGreen {
+		return false
+	}
+	return c.Old.UpgradeMode() != c.New.UpgradeMode() || c.Old.Version != c.New.Version ||
+		c.Old.Spec.Job.SavepointRedeployNonce != c.New.Spec.Job.SavepointRedeployNonce ||
+		c.Old.Config.Get(SavepointFormat).Text != c.New.Config.Get(SavepointFormat).Text
+}
+
 // Start is the state that the job gets when it next starts, which a change with no Effect puts off.
 func (c Change) Start() Start {
 	switch mode := c.New.UpgradeMode(); {
@@ -155,7 +166,9 @@ func (c Change) Canonical() Truth {
 		return No
 	}
 	taker := c.New // the operator's own keys take effect at once
-	if _, stopped := c.Old.Stopped(); stopped {
+	if reconciled := c.Old.History().Reconciled(); reconciled != nil && reconciled.Job.Suspended() {
+		taker = c.Old.InForce() // the savepoint is taken, whatever has been edited since
+	} else if c.Old.Spec.Job.Suspended() {
 		taker = c.Old
 	}
 	format := taker.Config.Get(SavepointFormat)

@@ -65,6 +65,7 @@ func TestQuoteKeepsTextHarmless(t *testing.T) {
 	assert.Equal(t, `"a\n\x1b[31m"`, flink.Quote("a\n\x1b[31m"))
 	assert.Equal(t, `"s3://id:***@bucket/c"`, flink.Quote("s3://id:se/cret@bucket/c"))
 	assert.Equal(t, `"https://host/a.jar?***"`, flink.Quote("https://host/a.jar?signature=secret"))
+	assert.Equal(t, `"https://***@host/a.jar"`, flink.Quote("https://token@host/a.jar"))
 	assert.Equal(t, `"abfs://container@account/c"`, flink.Quote("abfs://container@account/c"))
 	assert.Less(t, len(flink.Quote(strings.Repeat("é", 1000))), 130)
 }

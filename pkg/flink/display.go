@@ -34,6 +34,8 @@ func withoutCredentials(text string) string {
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
 		if user, _, hasPassword := strings.Cut(rest[:at], ":"); hasPassword {
 			rest = user + ":" + redacted + rest[at:]
+		} else if strings.HasPrefix(scheme, "http") { // a token; in other schemes, a container's name
+			rest = redacted + rest[at:]
 		}
 	}
 	if path, _, hasQuery := strings.Cut(rest, "?"); hasQuery {

@@ -20,7 +20,8 @@ type History struct {
 	// upgradeMode and state are the mechanism last used, not the user's intent.
 	Reconciled func() *Spec
 
-	stable func() *Spec
+	stable     func() *Spec
+	rolledBack bool
 }
 
 // History reads w's status. A file without one is taken to describe a job that runs as written.
@@ -47,6 +48,7 @@ func historyOf(status Status) *History {
 		Job:        status.Job,
 		Reconciled: sync.OnceValue(status.Reconciliation.LastReconciledSpec.decode),
 		stable:     status.Reconciliation.LastStableSpec.decode,
+		rolledBack: status.Reconciliation.State == "ROLLING_BACK" || status.Reconciliation.State == "ROLLED_BACK",
 	}
 }
 
@@ -69,14 +71,36 @@ func (w *Workload) activeChildHistory() *History {
 	return history
 }
 
-// LastStable is w as it last ran well, or nil if that is not recorded. What the
-// operator overwrites in its record is taken from w: the upgrade mode, the job's
-// state, the autoscaler's overrides and a blue/green child's ingress.
+// LastStable is w as it last ran well, or nil if that is not recorded.
 func (w *Workload) LastStable() *Workload {
 	recorded := w.History().stable()
 	if recorded == nil {
 		return nil
 	}
+	stable := w.asRecorded(recorded)
+	stable.history = &History{EverStable: Yes, Job: w.history.Job, Reconciled: w.history.Reconciled, stable: noSpec}
+	return stable
+}
+
+// InForce is w without the edits that the operator has yet to carry out, or has rolled back.
+func (w *Workload) InForce() *Workload {
+	history := w.History()
+	recorded := history.Reconciled
+	if history.rolledBack {
+		recorded = history.stable
+	}
+	spec := recorded()
+	if spec == nil || spec == w.Spec {
+		return w
+	}
+	inForce := w.asRecorded(spec)
+	inForce.history = history
+	return inForce
+}
+
+// asRecorded is w with a spec from its status. What the operator overwrites there is taken
+// from w: the upgrade mode, the job's state, the autoscaler's overrides and a blue/green child's ingress.
+func (w *Workload) asRecorded(recorded *Spec) *Workload {
 	spec := *recorded
 	if spec.Job != nil && w.Spec.Job != nil {
 		job := *spec.Job
@@ -92,9 +116,7 @@ func (w *Workload) LastStable() *Workload {
 	if w.Resource.Kind == KindBlueGreen {
 		spec.Ingress = w.Spec.Ingress
 	}
-	stable := w.Edited(w.Resource.WithRunSpec(&spec))
-	stable.history = &History{EverStable: Yes, Job: w.history.Job, Reconciled: w.history.Reconciled, stable: noSpec}
-	return stable
+	return w.Edited(w.Resource.WithRunSpec(&spec))
 }
 
 // Deployed is the spec that the operator compares a new one with, or nil before the first deployment.

@@ -13,8 +13,8 @@ func (r *Resource) RecordedKeyGroups() (int64, bool) {
 }
 
 // KeyGroups is the max parallelism of the state that the old job holds: the pin
-// it ran with, else the recorded figure, else what Flink picks for its parallelism.
-// The change itself may correct the record.
+// it ran with, else the figure recorded on it or its session cluster, else what Flink
+// picks for its parallelism. The change itself may correct the record.
 func (c Change) KeyGroups() (KeyGroups, bool) {
 	ran := c.Old
 	if stable := ran.LastStable(); stable != nil {
@@ -23,7 +23,10 @@ func (c Change) KeyGroups() (KeyGroups, bool) {
 	if pin, pinned := ran.Pin(); pinned {
 		return KeyGroups{N: pin}, true
 	}
-	for _, r := range [...]*Resource{c.New.Resource, c.Old.Resource} {
+	for _, r := range [...]*Resource{c.New.Resource, c.Old.Resource, c.New.Cluster, c.Old.Cluster} {
+		if r == nil {
+			continue
+		}
 		if n, recorded := r.RecordedKeyGroups(); recorded {
 			return KeyGroups{N: n, Estimated: true}, true
 		}

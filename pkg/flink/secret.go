@@ -1,6 +1,10 @@
 package flink
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // secretEndings are the last words of names that hold a credential. Names that
 // only point at one, such as password-file or kubernetes.secrets, end otherwise.
@@ -20,6 +24,17 @@ func IsSecretKey(name string) bool {
 	return strings.HasPrefix(name, "fs.azure.") &&
 		(strings.HasPrefix(name, "fs.azure.account.key.") || strings.Contains(name, ".client.secret.") ||
 			strings.HasPrefix(name, "fs.azure.sas.fixed.token"))
+}
+
+// HoldsSecret finds a credential within a value, as in "-Dtrust.password=x", "token: x" and "https://x@host".
+func HoldsSecret(text string) bool {
+	if _, address, isWeb := strings.Cut(text, "http"); isWeb && strings.Contains(address, "@") {
+		return true
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/", r)
+	})
+	return len(words) > 1 && slices.ContainsFunc(words[:len(words)-1], IsSecretKey)
 }
 
 // endsWithWord ignores case and separators, so secret-key, secretKey and SECRET_KEY are one.

@@ -26,7 +26,7 @@ func (r *Resource) Slim() *Resource {
 	// A job's history matters when its session cluster or blue/green parent changes.
 	if _, isChild := r.BlueGreenParent(); isChild || shape == SessionJob {
 		slim.Status.Reconciliation = Reconciliation{
-			LastReconciledSpec: RecordedSpec{slim: recorded.LastReconciledSpec.decode().slim(nil)},
+			LastReconciledSpec: RecordedSpec{slim: recorded.LastReconciledSpec.decode().slim(isSavepointFormat)},
 			LastStableSpec:     RecordedSpec{slim: recorded.LastStableSpec.decode().slim(isOption)},
 		}
 		if isChild { // the parent's rollbacks are judged against all of it
@@ -57,12 +57,12 @@ func (s *Spec) slim(keep func(key string) bool) *Spec {
 		JobManager:  Process{HighAvailabilityEnabled: s.JobManager.HighAvailabilityEnabled, StorageDir: s.JobManager.StorageDir},
 		TaskManager: Process{Replicas: s.TaskManager.Replicas},
 	}
-	if keep != nil {
-		slim.FlinkConfiguration = s.FlinkConfiguration.Without(func(e Entry) bool { return !keep(e.Key) || IsSecretKey(e.Key) })
-		slim.FlinkConfiguration.Entries = slices.Clone(slim.FlinkConfiguration.Entries) // lets the dropped entries' room go
-	}
+	slim.FlinkConfiguration = s.FlinkConfiguration.Without(func(e Entry) bool { return !keep(e.Key) || IsSecretKey(e.Key) })
+	slim.FlinkConfiguration.Entries = slices.Clone(slim.FlinkConfiguration.Entries) // lets the dropped entries' room go
 	return slim
 }
+
+func isSavepointFormat(key string) bool { return key == string(SavepointFormat) }
 
 func locatesState(key string) bool {
 	return strings.HasPrefix(key, "high-availability") || strings.HasPrefix(key, "recovery.") ||

@@ -14,6 +14,7 @@ type Status struct {
 
 // Reconciliation is status.reconciliationStatus.
 type Reconciliation struct {
+	State              string       `json:"state"`
 	LastReconciledSpec RecordedSpec `json:"lastReconciledSpec"`
 	LastStableSpec     RecordedSpec `json:"lastStableSpec"`
 }

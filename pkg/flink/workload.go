@@ -139,9 +139,10 @@ func (w *Workload) UpgradeMode() UpgradeMode {
 func (w *Workload) Stateful() bool { return w.UpgradeMode().Stateful() }
 
 // Batch reports whether w is set to run in batch mode, or lets its sources decide.
+// A job that does that and keeps its state across upgrades is a streaming one.
 func (w *Workload) Batch() bool {
 	mode := w.Config.Get(RuntimeMode)
-	return mode.Origin != FromNowhere && !mode.Is("streaming")
+	return mode.Origin != FromNowhere && !mode.Is("streaming") && !(mode.Is("automatic") && w.Stateful())
 }
 
 // OnEMR reports whether Amazon EMR's operator runs w. It supplies the image, the

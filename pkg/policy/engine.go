@@ -49,6 +49,9 @@ func (e *Engine) Evaluate(req Request) Verdict {
 		return Verdict{}
 	}
 	run := evaluation{request: req, subject: subject, policy: e.policy}
+	if subject.Change.Reroutes() {
+		run.inForce = subject.Change.Old.InForce()
+	}
 	for i, action := range e.actions[subject.Settings.Profile] {
 		if rule := &e.rules[i]; rule.runsFor(subject) {
 			run.apply(rule, action)
@@ -90,6 +93,8 @@ type evaluation struct {
 	verdict  Verdict
 	reporter Reporter
 	stable   *stableVersion
+	// inForce is set when the update may alter what becomes of earlier ones.
+	inForce *flink.Workload
 }
 
 func (e *evaluation) apply(rule *Rule, action Action) {
@@ -103,6 +108,9 @@ func (e *evaluation) apply(rule *Rule, action Action) {
 		return
 	}
 	findings := e.check(rule, action, e.subject)
+	if len(findings) == 0 && e.inForce != nil && rule.Class == StateLoss && rule.When == OnUpdate {
+		findings = e.checkPending(rule, action)
+	}
 	if len(findings) == 0 {
 		return
 	}
@@ -115,6 +123,20 @@ func (e *evaluation) apply(rule *Rule, action Action) {
 		e.forgive(rule, action, findings)
 	}
 	e.verdict.Findings = append(e.verdict.Findings, findings...)
+}
+
+// checkPending finds the earlier edits that were safe as they were made, are not
+// carried out yet, and would lose state the way that this update sends them.
+func (e *evaluation) checkPending(rule *Rule, action Action) []Finding {
+	known := worstByProblem(e.check(rule, action, e.subject.with(flink.Plan(e.inForce, e.subject.Change.Old))))
+	findings := slices.DeleteFunc(e.check(rule, action, e.subject.with(flink.Plan(e.inForce, e.subject.Workload))), func(f Finding) bool {
+		_, isOld := known[f.about]
+		return isOld || !denied(f)
+	})
+	for i := range findings {
+		findings[i].Message = "an earlier edit has not taken effect, and with this update " + findings[i].Message
+	}
+	return findings
 }
 
 func (e *evaluation) wanted(action Action) bool {

@@ -208,7 +208,7 @@ func (a *author) reconcile(healthy bool) {
 	reconciliation := map[string]string{"state": "DEPLOYED", "lastReconciledSpec": record}
 	switch {
 	case object.text(a.t, "spec", "job", "state") == "suspended":
-		state = "SUSPENDED"
+		state, reconciliation["lastStableSpec"] = "SUSPENDED", record
 	case healthy:
 		reconciliation["lastStableSpec"] = record
 	default:

@@ -17,6 +17,8 @@ type step struct {
 	refused []string
 	// crashes keeps the job from becoming stable after the edit.
 	crashes bool
+	// rollsBack has the operator then return to the last stable spec.
+	rollsBack bool
 	// What the stored object must hold afterwards; "-" is nothing.
 	pin, record string
 }
@@ -145,6 +147,12 @@ var sequences = map[string][]step{
 		{edit: "spec: {flinkVersion: v1_19}", refused: refusedBy("flink-downgrade")},
 		{edit: "spec: {flinkVersion: v1_20}"},
 	},
+	"a backend switch that was rolled back still needs its savepoint": {
+		{edit: job("upgradeMode: savepoint")},
+		{edit: config("state.backend.type: hashmap"), crashes: true, rollsBack: true},
+		{edit: "spec: {restartNonce: 1, job: {upgradeMode: last-state}}", refused: refusedBy("state-backend-switch")},
+		{edit: "spec: {flinkConfiguration: {state.backend.type: rocksdb}, job: {upgradeMode: last-state}}"},
+	},
 	"an upgrade that became stable cannot": {
 		{},
 		{edit: "spec: {flinkVersion: v2_0}"},
@@ -177,6 +185,9 @@ func runSequences(t *testing.T, newStore func(*testing.T) store) {
 					require.Equal(t, s.refused, a.send(a.manifest.merged(t, s.edit+"\nkind: FlinkDeployment"), replace), "step %d", i)
 					if s.refused == nil {
 						a.reconcile(!s.crashes)
+					}
+					if s.rollsBack {
+						a.setStatus(document(`{"reconciliationStatus": {"state": "ROLLED_BACK"}, "jobStatus": {"state": "RUNNING"}}`))
 					}
 					assertHolds(t, s.pin, a.stored().text(t, "spec", "flinkConfiguration", string(flink.MaxParallelism)), i)
 					assertHolds(t, s.record, a.stored().text(t, "metadata", "annotations", flink.AnnotationStateMaxParallelism), i)

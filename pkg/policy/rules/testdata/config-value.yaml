@@ -118,3 +118,7 @@
   only: cluster
   change: {flinkConfiguration: {execution.checkpointing.interval: "${INTERVAL}"}}
   deny: flinkConfiguration[execution.checkpointing.interval]
+
+- name: a credential within a value that cannot be read
+  change: {flinkConfiguration: {pipeline.global-job-parameters: db.password=hunter2}}
+  warn: flinkConfiguration[pipeline.global-job-parameters]

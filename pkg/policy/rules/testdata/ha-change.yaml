@@ -109,3 +109,11 @@
   base: session-job
   old: {flinkConfiguration: {high-availability.type: kubernetes}}
   change: {flinkConfiguration: *removed}
+
+- name: a change that waits for its savepoint is sent through last-state
+  old:
+    job: {upgradeMode: savepoint}
+    since: {flinkConfiguration: {high-availability.type: zookeeper, high-availability.zookeeper.quorum: "zk.shop:2181"}}
+  change: {job: {upgradeMode: last-state}}
+  deny: flinkConfiguration[high-availability.type]
+  fix: {job: {upgradeMode: savepoint}}

@@ -146,3 +146,35 @@
   only: file
   old: {}
   change: {flinkConfiguration: {pipeline.max-parallelism: "${MAX}"}}
+
+- name: a stateful job whose sources decide its runtime mode
+  old: {flinkConfiguration: {execution.runtime-mode: AUTOMATIC}}
+  change: *to-256
+  deny: *pin
+
+- name: a redeployment is called off before it began, and its figure stays
+  old: {since: {<<: *to-256, job: {savepointRedeployNonce: 1, initialSavepointPath: "s3://flink-state/shop/savepoints/rewritten"}}}
+  change: {job: {savepointRedeployNonce: null}}
+  deny: *pin
+  fix: *to-128
+
+- name: a stateless restart is called off before it began, and its figure stays
+  old: {since: {<<: *to-256, job: {upgradeMode: stateless}}}
+  change: {job: {upgradeMode: savepoint}}
+  deny: *pin
+  fix: *to-128
+
+- name: a session job whose cluster has dropped a pin of 720
+  base: inheriting-job
+  with: [&dropped {<<: *unpinned, base: host-cluster, metadata: {annotations: {flink-guard.io/state-max-parallelism: "720"}}}]
+  old: {}
+  change: *to-128
+  deny: *pin
+  fix: {flinkConfiguration: {pipeline.max-parallelism: "720"}}
+
+- name: a session cluster that has dropped a pin of 720 gets another
+  base: host-cluster
+  old: *dropped
+  change: *to-128
+  deny: *pin
+  fix: {flinkConfiguration: {pipeline.max-parallelism: "720"}}

@@ -139,3 +139,39 @@
   with: [{base: session-job}]
   old: {}
   change: {flinkConfiguration: *hashmap}
+
+- name: a switch that waits for its savepoint is sent through last-state
+  base: application, session-job
+  old: {<<: *savepoint, since: {flinkConfiguration: *hashmap}}
+  change: {job: {upgradeMode: last-state}}
+  deny: *type
+  says: earlier edit
+  fix: *savepoint
+
+- name: a switch that waits for its savepoint is sent through a native one
+  old: {<<: *savepoint, since: {flinkConfiguration: *hashmap}}
+  change: {flinkConfiguration: *native}
+  deny: *type
+
+- name: back to last-state once the switch is deployed, though not yet stable
+  old: {<<: *savepoint, flinkConfiguration: *hashmap, stable: {flinkConfiguration: {state.backend.type: rocksdb}}}
+  change: {job: {upgradeMode: last-state}}
+
+- name: a switch that was acknowledged stays so while it waits
+  old: {status: crash-looping, since: {flinkConfiguration: *hashmap}}
+  change: *savepoint
+
+- name: the format is edited after a native savepoint was taken
+  base: application, session-job, blue-green
+  old:
+    <<: *savepoint
+    status: suspended
+    flinkConfiguration: *native
+    since: {flinkConfiguration: {kubernetes.operator.savepoint.format.type: null}}
+  change: {flinkConfiguration: *hashmap}
+  deny: *type
+
+- name: the format is edited after a canonical savepoint was taken
+  base: application, session-job, blue-green
+  old: {<<: *savepoint, status: suspended, since: {flinkConfiguration: *native}}
+  change: {flinkConfiguration: *hashmap}

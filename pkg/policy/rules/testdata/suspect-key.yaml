@@ -57,3 +57,7 @@
 - name: so is an ignored restore path, whose old spelling would not work either
   base: flink-1.19
   change: {flinkConfiguration: {execution.state-recovery.path: "s3://flink-state/shop/savepoints/savepoint-1"}}
+
+- name: the spelling that wins holds a credential
+  change: {flinkConfiguration: {env.java.opts: -Xss1m, env.java.opts.all: -Djavax.net.ssl.trustStorePassword=hunter2}}
+  warn: flinkConfiguration[env.java.opts]
