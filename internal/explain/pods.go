@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 )
@@ -99,58 +98,4 @@ func amounts(cpu float64, cpuKnown bool, memory int64, memoryKnown bool) string 
 		parts = append(parts, value.RoughMemory(memory)+" of memory")
 	}
 	return strings.Join(parts, " and ")
-}
-
-const barWidth = 64
-
-// memoryPart has a glyph of its own, so that the bar can be read without colour.
-type memoryPart struct {
-	name, glyph string
-	style       terminal.Style
-	bytes       int64
-}
-
-func (p *page) memory(role *flink.Role) {
-	m, title := p.Memory(role), role.Name+" memory"
-	if p.Is(flink.SessionJob) && (role == flink.JobManager || !m.Known) {
-		return
-	}
-	if !m.Sound() {
-		p.heading(title)
-		if m.Known {
-			p.line("  Flink will not start: ", terminal.Line(m.Fault.Error()))
-		} else {
-			p.line("  It ", unknown, ".")
-		}
-		return
-	}
-
-	p.heading(title + ", " + value.RoughMemory(m.Process))
-	var bar, legend strings.Builder
-	var sum int64
-	drawn := 0
-	for _, part := range []memoryPart{
-		{"heap", "█", terminal.Green, m.Heap},
-		{"task heap", "█", terminal.Green, m.TaskHeap},
-		{"managed", "▓", terminal.Blue, m.Managed},
-		{"network", "▒", terminal.Cyan, m.Network},
-		{"off-heap", "▞", terminal.Yellow, m.OffHeap},
-		{"task off-heap", "▞", terminal.Yellow, m.TaskOffHeap},
-		{"framework", "▄", terminal.Magenta, m.FrameworkHeap + m.FrameworkOffHeap},
-		{"JVM metaspace", "░", terminal.Faint, m.Metaspace},
-		{"JVM overhead", "·", terminal.Faint, m.Overhead},
-	} {
-		if part.bytes == 0 && (part.name != "task heap" || role != flink.TaskManager) {
-			continue
-		}
-		// Rounding the running sum keeps every bar the same length.
-		sum += part.bytes
-		end := int(math.Round(barWidth * float64(sum) / float64(m.Process)))
-		bar.WriteString(p.palette.Paint(part.style, strings.Repeat(part.glyph, end-drawn)))
-		drawn = end
-		fmt.Fprintf(&legend, "  %s %-14s %8s %3.0f%%\n",
-			p.palette.Paint(part.style, part.glyph), part.name, value.RoughMemory(part.bytes), 100*float64(part.bytes)/float64(m.Process))
-	}
-	p.line("  ", bar.String())
-	p.text.WriteString(legend.String())
 }
