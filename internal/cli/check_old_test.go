@@ -65,6 +65,22 @@ func TestADenialThatRestsOnAnAssumedPinIsAWarning(t *testing.T) {
 	assert.Contains(t, got.stdout, "denied if the live job was given max parallelism 128")
 }
 
+func TestAPinMayMoveFromASessionClusterToItsJob(t *testing.T) {
+	session := func(clusterPin, jobPin string) string {
+		return `{apiVersion: flink.apache.org/v1beta1, kind: FlinkDeployment, metadata: {name: host, namespace: shop}, spec: {
+  flinkVersion: v1_20, jobManager: {resource: {memory: 2g}}, taskManager: {resource: {memory: 2g}}, flinkConfiguration: {
+    high-availability.type: kubernetes, state.checkpoints.dir: "s3://state/checkpoints", ` + clusterPin + `}}}
+---
+{apiVersion: flink.apache.org/v1beta1, kind: FlinkSessionJob, metadata: {name: orders, namespace: shop}, spec: {
+  deploymentName: host, job: {parallelism: 4, upgradeMode: last-state}, flinkConfiguration: {` + jobPin + `}}}
+`
+	}
+	const born, other = `pipeline.max-parallelism: "720"`, `pipeline.max-parallelism: "128"`
+
+	assert.Empty(t, checkChange(t, session(born, ""), session("", born)).rules(t, "deny"))
+	assert.Equal(t, []string{"max-parallelism-change"}, checkChange(t, session(born, ""), session("", other)).rules(t, "deny"))
+}
+
 func TestAStatefulJobThatIsGoneOrRenamedIsReported(t *testing.T) {
 	for next, want := range map[string]string{
 		"": "it is gone from the new files",

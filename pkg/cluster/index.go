@@ -18,6 +18,7 @@ type Index struct {
 	contents    contents
 	namespaces  map[string]Namespace
 	sessionJobs groups[flink.Ref]
+	slotsNeeded map[flink.Ref]int64 // by session cluster
 	claimants   groups[string]
 }
 
@@ -33,6 +34,7 @@ func NewIndex() *Index {
 		contents:    contents{entries: map[flink.Ref]*entry{}, complete: map[scope]bool{}},
 		namespaces:  map[string]Namespace{},
 		sessionJobs: groups[flink.Ref]{},
+		slotsNeeded: map[flink.Ref]int64{},
 		claimants:   groups[string]{},
 	}
 }
@@ -56,6 +58,16 @@ func (x *Index) SessionJobs(cluster flink.Ref) []*flink.Resource {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	return slices.Collect(resources(x.sessionJobs[cluster]))
+}
+
+// SlotsNeeded returns the slots that a session cluster's jobs need, but for one of them.
+func (x *Index) SlotsNeeded(cluster, except flink.Ref) int64 {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	if e := x.contents.entries[except]; e != nil && e.cluster == cluster {
+		return x.slotsNeeded[cluster] - e.slots
+	}
+	return x.slotsNeeded[cluster]
 }
 
 // Claimants yields the resources that keep state at a location. The loop may use the index.
@@ -113,6 +125,7 @@ func (c *contents) Get(ref flink.Ref) (*flink.Resource, flink.Presence) {
 type entry struct {
 	resource atomic.Pointer[flink.Resource]
 	cluster  flink.Ref // zero unless it is a session job
+	slots    int64     // counted in its cluster's slotsNeeded
 	claims   []string
 }
 

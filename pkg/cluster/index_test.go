@@ -74,6 +74,21 @@ func TestSessionJobsAreFiledUnderTheClusterTheyNameNow(t *testing.T) {
 	assert.Empty(t, index.SessionJobs(first))
 }
 
+func TestSlotsNeededFollowTheJobs(t *testing.T) {
+	index, first, second := cluster.NewIndex(), deployment(t, "a", "first", "").Ref(), deployment(t, "a", "second", "").Ref()
+	stays := sessionJob(t, "stays", "first")
+	index.Put(stays)
+	index.Put(stays)
+	index.Put(sessionJob(t, "moves", "first"))
+	assert.EqualValues(t, 2, index.SlotsNeeded(first, first))
+	assert.EqualValues(t, 1, index.SlotsNeeded(first, stays.Ref()))
+
+	index.Put(sessionJob(t, "moves", "second"))
+	assert.EqualValues(t, 1, index.SlotsNeeded(second, stays.Ref()))
+	index.Delete(stays.Ref())
+	assert.Zero(t, index.SlotsNeeded(first, first))
+}
+
 func TestClaimsFollowTheResource(t *testing.T) {
 	index, one, twin := cluster.NewIndex(), deployment(t, "a", "orders", withHA), deployment(t, "b", "orders", withHA)
 	claim := onlyClaim(t, one, index)

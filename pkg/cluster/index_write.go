@@ -17,7 +17,9 @@ func (x *Index) Put(r *flink.Resource) {
 		x.contents.entries[ref] = e
 	}
 	e.resource.Store(r)
+	x.countSlots(e, 0)
 	x.fileUnderCluster(e, clusterOf(r))
+	x.countSlots(e, r.SlotsNeeded())
 	x.refreshClaims(e)
 	x.refreshJobsOf(ref)
 }
@@ -31,6 +33,7 @@ func (x *Index) Delete(ref flink.Ref) {
 		return
 	}
 	delete(x.contents.entries, ref)
+	x.countSlots(e, 0)
 	x.fileUnderCluster(e, flink.Ref{})
 	x.fileUnderClaims(e, nil)
 	x.refreshJobsOf(ref)
@@ -107,6 +110,13 @@ func (x *Index) fileUnderCluster(e *entry, cluster flink.Ref) {
 		x.sessionJobs.add(cluster, e)
 	}
 	e.cluster = cluster
+}
+
+func (x *Index) countSlots(e *entry, slots int64) {
+	x.slotsNeeded[e.cluster] += slots - e.slots
+	if e.slots = slots; x.slotsNeeded[e.cluster] == 0 {
+		delete(x.slotsNeeded, e.cluster)
+	}
 }
 
 // claimsOf finds no claims rather than panic: a stored resource would otherwise bring down

@@ -94,6 +94,21 @@ func (v *View) SessionJobs(cluster flink.Ref) []*flink.Resource {
 	return jobs
 }
 
+// SlotsNeeded returns the slots that a session cluster's jobs need, but for one of them.
+func (v *View) SlotsNeeded(cluster, except flink.Ref) (slots int64) {
+	if !v.live {
+		slots = v.cache.index.SlotsNeeded(cluster, except)
+		v.usedCache = v.usedCache || slots > 0
+		return slots
+	}
+	for _, job := range v.SessionJobs(cluster) {
+		if job.Ref() != except {
+			slots += job.SlotsNeeded()
+		}
+	}
+	return slots
+}
+
 func (v *View) listJobs(cluster flink.Ref) (jobs []*flink.Resource) {
 	ctx, cancel := v.budget()
 	defer cancel()

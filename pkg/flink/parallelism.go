@@ -48,6 +48,15 @@ func (w *Workload) Slots() (int64, bool) {
 	return slots, ok && slots > 0
 }
 
+// SlotsNeeded is what a session job asks of its cluster. It is zero for any other resource.
+func (r *Resource) SlotsNeeded() int64 {
+	if r.Kind != KindSessionJob || r.Spec == nil || r.Spec.Job == nil || r.Spec.Job.Suspended() || r.Terminating() {
+		return 0
+	}
+	parallelism, _ := r.Spec.Job.Parallelism.Int()
+	return min(max(parallelism, 0), HighestMaxParallelism)
+}
+
 // Parallelism is a job's default parallelism as the operator sets it.
 func (w *Workload) Parallelism() Parallelism {
 	if !w.Is(Jobs) {

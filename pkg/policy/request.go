@@ -13,6 +13,8 @@ type Surroundings interface {
 	NamespaceLabels(name string) (labels map[string]string, known bool)
 	NamespaceTerminating(name string) bool
 	SessionJobs(cluster flink.Ref) []*flink.Resource
+	// SlotsNeeded is the sum over a session cluster's jobs, leaving out the one that is being judged.
+	SlotsNeeded(cluster, except flink.Ref) int64
 	// Claimants yields the resources whose Workload.Claims hold claim.
 	Claimants(claim string) iter.Seq[*flink.Resource]
 }

@@ -64,11 +64,28 @@ func newTypoIndex(options map[string]*Option) *typoIndex {
 		if bare := string(appendBare(buffer[:0], key)); index.byBare[bare] == "" || options[key].Key == key {
 			index.byBare[bare] = key
 		}
+		index.addWordForms(key)
 		root, rest, _ := strings.Cut(key, ".")
 		index.byRoot[root] = append(index.byRoot[root], candidate{key, letterPairs(key)})
 		index.byRest[rest] = append(index.byRest[rest], key)
 	}
 	return index
+}
+
+// checkpointForms are all in Flink's keys, so one is easily written for another.
+var checkpointForms = [...]string{".checkpoint.", ".checkpoints.", ".checkpointing."}
+
+func (index *typoIndex) addWordForms(key string) {
+	for _, right := range checkpointForms {
+		before, after, found := strings.Cut(key, right)
+		if !found {
+			continue
+		}
+		for _, wrong := range checkpointForms {
+			bare := string(appendBare(nil, before+wrong+after))
+			index.byBare[bare] = cmp.Or(index.byBare[bare], key)
+		}
+	}
 }
 
 func (index *typoIndex) nearest(key string) string {

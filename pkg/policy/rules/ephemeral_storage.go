@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/flink-guard/flink-guard/pkg/flink"
 	"github.com/flink-guard/flink-guard/pkg/policy"
@@ -30,6 +31,9 @@ var ephemeralStateStorage = policy.Rule{
 		var worst fragileDir
 		var keys []string
 		for _, dir := range s.StateDirs() {
+			if followsCheckpointDir(s, dir) {
+				continue
+			}
 			found := fragility(s.Workload, dir)
 			if found.durability > worst.durability {
 				if !worst.lost() {
@@ -53,6 +57,16 @@ var ephemeralStateStorage = policy.Rule{
 			Problem("%s is %s", worst.dir, fmt.Sprintf(fates[worst.durability], worst.role.Name)).
 			Fix("%s%s", fix, mergeHint(s.Workload, worst.role))
 	},
+}
+
+// followsCheckpointDir is true of an HA dir that the defaults have just derived. The user
+// never wrote it, and it moves with the checkpoint dir.
+func followsCheckpointDir(s *policy.Subject, dir flink.Value) bool {
+	if s.Operation != policy.Create || !strings.Contains(s.Resource.Annotations().Defaulted, dir.Key) {
+		return false
+	}
+	checkpoints := s.Config.Get(flink.CheckpointDir)
+	return checkpoints.IsGiven() && strings.HasPrefix(dir.Text, checkpoints.Text)
 }
 
 var fates = map[flink.Durability]string{

@@ -114,10 +114,11 @@ func viaSavepoint(s *policy.Subject) string {
 }
 
 var flinkDowngrade = policy.Rule{
-	ID:        "flink-downgrade",
-	Class:     policy.StateLoss,
-	Summary:   "a stateful job moves to an older Flink",
-	Why:       "Flink reads the state of older versions, not of newer ones. It promises nothing from 1.x to 2.x either, so that step warns.",
+	ID:      "flink-downgrade",
+	Class:   policy.StateLoss,
+	Summary: "a stateful job moves to an older Flink",
+	Why: "Flink reads the state of older versions, not of newer ones. It promises nothing from 1.x to 2.x either, so that step warns. " +
+		"The operator records a suspended spec as stable, so acknowledge the rollback of an upgrade that was suspended before it ever ran.",
 	Fix:       "Stay on the version, or redeploy from a savepoint that the older version took.",
 	On:        flink.Jobs,
 	When:      policy.OnUpdate,

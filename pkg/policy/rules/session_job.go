@@ -62,15 +62,11 @@ var sessionCapacity = policy.Rule{
 		}
 		taskManagers, counted := host.TaskManagers()
 		slots, known := host.Slots()
-		needed := slotsOf(s.Spec.Job)
+		needed := s.Resource.SlotsNeeded()
 		if !counted || !known || (s.Is(flink.SessionJob) && needed == 0) {
 			return
 		}
-		for _, job := range s.Surroundings.SessionJobs(host.Resource.Ref()) {
-			if job.Ref() != s.Resource.Ref() && !job.Terminating() {
-				needed += slotsOf(job.Spec.Job)
-			}
-		}
+		needed += s.Surroundings.SlotsNeeded(host.Resource.Ref(), s.Resource.Ref())
 		enough := (needed + slots - 1) / slots
 		if enough <= taskManagers {
 			return
@@ -84,14 +80,6 @@ var sessionCapacity = policy.Rule{
 			Problem("the cluster's jobs need %d slots, and it has %d", needed, taskManagers*slots).
 			Fix("raise taskManager.replicas to %d%s", enough, where)
 	},
-}
-
-func slotsOf(job *flink.Job) int64 {
-	if job == nil || job.Suspended() {
-		return 0
-	}
-	parallelism, _ := job.Parallelism.Int()
-	return min(max(parallelism, 0), flink.HighestMaxParallelism)
 }
 
 func resumes(c flink.Change) bool { return c.Old != nil && c.Old.Spec.Job.Suspended() }

@@ -140,3 +140,9 @@
   old: {flinkConfiguration: *local}
   change: {image: "registry.example.com/orders:1.4.3"}
   warn: flinkConfiguration[execution.checkpointing.dir]
+
+- name: the HA dir that the defaults derive is not the user's to move
+  change: {flinkConfiguration: {execution.checkpointing.dir: "file:///tmp/checkpoints", high-availability.storageDir: null}}
+  deny: flinkConfiguration[execution.checkpointing.dir]
+  says: Use an object store
+  fix: {flinkConfiguration: {execution.checkpointing.dir: "s3://flink-state/shop/checkpoints"}}

@@ -61,3 +61,8 @@
 - name: the spelling that wins holds a credential
   change: {flinkConfiguration: {env.java.opts: -Xss1m, env.java.opts.all: -Djavax.net.ssl.trustStorePassword=hunter2}}
   warn: flinkConfiguration[env.java.opts]
+
+- name: checkpoint for checkpointing
+  change: {flinkConfiguration: {execution.checkpoint.interval: 1min}}
+  warn: flinkConfiguration[execution.checkpoint.interval]
+  says: execution.checkpointing.interval
