@@ -48,7 +48,7 @@ func historyOf(status Status) *History {
 		Job:        status.Job,
 		Reconciled: sync.OnceValue(status.Reconciliation.LastReconciledSpec.decode),
 		stable:     status.Reconciliation.LastStableSpec.decode,
-		rolledBack: status.Reconciliation.State == "ROLLING_BACK" || status.Reconciliation.State == "ROLLED_BACK",
+		rolledBack: bool(status.Reconciliation.RollsBack),
 	}
 }
 

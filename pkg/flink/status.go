@@ -14,9 +14,19 @@ type Status struct {
 
 // Reconciliation is status.reconciliationStatus.
 type Reconciliation struct {
-	State              string       `json:"state"`
+	RollsBack          rollsBack    `json:"state"`
 	LastReconciledSpec RecordedSpec `json:"lastReconciledSpec"`
 	LastStableSpec     RecordedSpec `json:"lastStableSpec"`
+}
+
+// rollsBack is all that is asked of the state of a reconciliation, and costs no string.
+type rollsBack bool
+
+// UnmarshalJSONFrom is true while the operator returns, or has returned, to the last stable spec.
+func (r *rollsBack) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	state, err := dec.ReadValue()
+	*r = string(state) == `"ROLLING_BACK"` || string(state) == `"ROLLED_BACK"`
+	return err
 }
 
 // JobStatus is status.jobStatus.
