@@ -79,6 +79,8 @@ func TestAPinMayMoveFromASessionClusterToItsJob(t *testing.T) {
 
 	assert.Empty(t, checkChange(t, session(born, ""), session("", born)).rules(t, "deny"))
 	assert.Equal(t, []string{"max-parallelism-change"}, checkChange(t, session(born, ""), session("", other)).rules(t, "deny"))
+	assert.Empty(t, checkChange(t, session(born, ""), session(other, born)).rules(t, "deny"), "the job can be pinned before its cluster changes")
+	assert.Equal(t, []string{"max-parallelism-change"}, checkChange(t, session(born, ""), session(other, "")).rules(t, "deny"))
 }
 
 func TestAStatefulJobThatIsGoneOrRenamedIsReported(t *testing.T) {

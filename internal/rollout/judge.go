@@ -54,7 +54,7 @@ func sameDenials(a, b policy.Verdict) bool {
 }
 
 func (r *Rollout) judge(engine *policy.Engine, s *Step) report.Result {
-	verdict := engine.Evaluate(r.request(s.Object, s.Old))
+	verdict := r.evaluateInBestOrder(engine, s)
 	if s.Old == nil {
 		sent := r.request(s.Resource, nil)
 		sent.Operation = policy.Submit

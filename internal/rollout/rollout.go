@@ -34,7 +34,8 @@ type Rollout struct {
 
 	options Options
 	index   *cluster.Index
-	created map[flink.Ref]bool
+	// replaced holds the old object of each step, which is nil for one that creates.
+	replaced map[flink.Ref]*flink.Resource
 	// before is the old files as they were applied, and gone is those of its steps that no new file matches.
 	before *Rollout
 	gone   []*Step
@@ -66,7 +67,7 @@ func New(set *Set, options Options) *Rollout {
 	}
 	for _, s := range r.Steps {
 		s.takeStatus()
-		r.created[s.Resource.Ref()] = s.Old == nil
+		r.replaced[s.Resource.Ref()] = s.Old
 		if s.Old != nil && s.Old.Kind == flink.KindSessionJob {
 			r.index.Put(s.Old) // its cluster's defaults come first, and ask what runs there
 		}
@@ -76,7 +77,7 @@ func New(set *Set, options Options) *Rollout {
 }
 
 func begin(set *Set, options Options) *Rollout {
-	r := &Rollout{options: options, index: cluster.NewIndex(), Unreadable: set.Unreadable, created: map[flink.Ref]bool{}}
+	r := &Rollout{options: options, index: cluster.NewIndex(), Unreadable: set.Unreadable, replaced: map[flink.Ref]*flink.Resource{}}
 	if options.Fleet != nil {
 		r.index = options.Fleet.Index
 	}
@@ -151,7 +152,7 @@ func (r *Rollout) defaultsFor(object, old *flink.Resource) defaults.Plan {
 func (r *Rollout) request(object, old *flink.Resource) policy.Request {
 	request := policy.Request{Operation: policy.Create, Object: object, Old: old, Surroundings: r.index, Now: r.options.Now}
 	if old != nil {
-		request.Operation, request.Surroundings, request.Merges = policy.Update, running{r.index, r.created}, true
+		request.Operation, request.Surroundings, request.Merges = policy.Update, running{r.index, r.replaced}, true
 	}
 	return request
 }
@@ -159,11 +160,14 @@ func (r *Rollout) request(object, old *flink.Resource) policy.Request {
 // running hides from a session cluster's update the jobs that come only with it, as it cannot harm those.
 type running struct {
 	*cluster.Index
-	created map[flink.Ref]bool
+	replaced map[flink.Ref]*flink.Resource
 }
 
 func (s running) SessionJobs(sessionCluster flink.Ref) []*flink.Resource {
-	return slices.DeleteFunc(s.Index.SessionJobs(sessionCluster), func(job *flink.Resource) bool { return s.created[job.Ref()] })
+	return slices.DeleteFunc(s.Index.SessionJobs(sessionCluster), func(job *flink.Resource) bool {
+		old, written := s.replaced[job.Ref()]
+		return written && old == nil
+	})
 }
 
 // FillsInAnyNamespace is the fills of a creation that do not depend on its namespace's name.
