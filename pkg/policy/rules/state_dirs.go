@@ -8,12 +8,13 @@ import (
 )
 
 var checkpointDir = policy.Rule{
-	ID:      "checkpoint-dir",
-	Class:   policy.Invalid,
-	Summary: "a stateful job without a checkpoint dir",
-	Why:     "The operator refuses `savepoint` and `last-state` upgrades without one. A session job may take it from its cluster.",
-	Fix:     "Set the checkpoint dir to a durable directory.",
-	On:      flink.Jobs,
+	ID:        "checkpoint-dir",
+	Class:     policy.Invalid,
+	Summary:   "a stateful job without a checkpoint dir",
+	Why:       "The operator refuses `savepoint` and `last-state` upgrades without one. A session job may take it from its cluster.",
+	Fix:       "Set the checkpoint dir to a durable directory.",
+	On:        flink.Jobs,
+	Inherited: true,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if s.Stateful() {
 			requireDir(s, r, flink.CheckpointDir, "checkpoints", "upgradeMode: "+string(s.UpgradeMode()))
@@ -27,8 +28,9 @@ var savepointDir = policy.Rule{
 	Summary: "a job that takes savepoints has nowhere to put them",
 	Why: "The operator needs a savepoint dir for `savepoint` upgrades, a savepoint nonce, periodic savepoints and a maximum checkpoint age. " +
 		"A blue/green transition takes a savepoint under `last-state` too.",
-	Fix: "Set the savepoint dir to a durable directory.",
-	On:  flink.Jobs,
+	Fix:       "Set the savepoint dir to a durable directory.",
+	On:        flink.Jobs,
+	Inherited: true,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
 		if need := needForSavepoints(s.Workload); need != "" {
 			requireDir(s, r, flink.SavepointDir, "savepoints", need)

@@ -53,3 +53,10 @@
 - name: a placeholder
   only: file
   change: {flinkConfiguration: {execution.checkpointing.dir: "${CHECKPOINTS}"}}
+
+- name: a session cluster drops the checkpoint dir that its job inherits
+  base: host-cluster
+  old: {}
+  change: {flinkConfiguration: {execution.checkpointing.dir: null}}
+  deny: flinkConfiguration[execution.checkpointing.dir]
+  fix: {flinkConfiguration: {execution.checkpointing.dir: s3://flink-state/shop/elsewhere}}

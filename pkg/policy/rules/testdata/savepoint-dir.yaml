@@ -50,3 +50,11 @@
   change: {flinkVersion: v1_20, job: {upgradeMode: savepoint}, flinkConfiguration: {state.savepoints.dir: null, execution.checkpointing.savepoint-dir: "s3://flink-state/shop/savepoints"}}
   deny: flinkConfiguration[execution.checkpointing.savepoint-dir]
   fix: {flinkConfiguration: {state.savepoints.dir: "s3://flink-state/shop/savepoints"}}
+
+- name: a session cluster drops the savepoint dir that its job inherits
+  base: host-cluster
+  with: [{base: inheriting-job, job: {upgradeMode: savepoint}}]
+  old: {}
+  change: {flinkConfiguration: {execution.checkpointing.savepoint-dir: null}}
+  deny: flinkConfiguration[execution.checkpointing.savepoint-dir]
+  fix: {flinkConfiguration: {execution.checkpointing.savepoint-dir: s3://flink-state/shop/elsewhere}}
