@@ -63,6 +63,14 @@ func (r Report) Fix(format string, args ...any) Report {
 // Unsure makes the finding a warning at most.
 func (r Report) Unsure() Report { return r.atMost(Warn) }
 
+// UnsureUnless leaves the finding as it is only when it is certain.
+func (r Report) UnsureUnless(certain bool) Report {
+	if certain {
+		return r
+	}
+	return r.Unsure()
+}
+
 // Minor makes the finding a note at most.
 func (r Report) Minor() Report { return r.atMost(Note) }
 

@@ -25,7 +25,7 @@ var configValue = policy.Rule{
 			}
 			if mistake := s.Config.Options().Check(v.Option, v.Text); mistake != nil {
 				r.AtValue(v).OfValue(v.Text).Problem("%s is not %s", v, mistake.Want).Fix("%s", writeInstead(mistake.Meant)).
-					If(max(flink.TruthOf(!mistake.Doubtful && s.SureToRead(v)), flink.Maybe))
+					UnsureUnless(!mistake.Doubtful && s.SureToRead(v))
 			}
 		}
 		if slots, ok := s.Config.Int(flink.TaskSlots); ok && slots < 1 && s.Is(flink.Clusters) {

@@ -18,13 +18,12 @@ var ephemeralStateStorage = policy.Rule{
 	Fix: "Use an object store, or mount a ReadWriteMany claim in the common `podTemplate`.",
 	On:  flink.Runnable,
 	Check: func(s *policy.Subject, r *policy.Reporter) {
-		keepsState := max(flink.TruthOf(s.Stateful()), flink.Maybe)
 		if v, inMemory := s.CheckpointsInJobManager(); inMemory {
 			instead := "filesystem"
 			if v == s.Config.Get(flink.StateBackend) {
 				instead = "hashmap"
 			}
-			r.AtValue(v).About("jobmanager").If(keepsState).Problem("checkpoints are kept in the JobManager's memory and are lost with its pod").
+			r.AtValue(v).About("jobmanager").UnsureUnless(s.Stateful()).Problem("checkpoints are kept in the JobManager's memory and are lost with its pod").
 				Fix("use %s, which writes them to the checkpoint dir", instead)
 		}
 		// Directories usually share their fate, so one finding covers all that have the worst.
@@ -53,7 +52,7 @@ var ephemeralStateStorage = policy.Rule{
 			fix = "use an object store, or a ReadWriteMany claim that all pods mount"
 		}
 		r.AtValue(worst.dir).About("directories").Measure(float64(len(keys))).
-			If(min(keepsState, max(flink.TruthOf(worst.lost()), flink.Maybe))).
+			UnsureUnless(s.Stateful() && worst.lost()).
 			Problem("%s is %s", worst.dir, fmt.Sprintf(fates[worst.durability], worst.role.Name)).
 			Fix("%s%s", fix, mergeHint(s.Workload, worst.role))
 	},

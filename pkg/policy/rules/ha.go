@@ -20,7 +20,7 @@ var haConfig = policy.Rule{
 		if ha.Kind == flink.HAInvalid {
 			r.AtValue(ha.Type).OfValue(ha.Type.Text).Problem("%s is neither a type of high availability that %s knows nor a class name", ha.Type, thisFlink(s.Workload)).
 				Fix("use %s, zookeeper or none", s.KubernetesHAType()).
-				If(max(flink.TruthOf(!ha.Type.IsBlank()), flink.TruthOf(s.Version.AtLeast(2, 0)), flink.Maybe))
+				UnsureUnless(!ha.Type.IsBlank() || s.Version.AtLeast(2, 0))
 		}
 		if ha.On() != flink.Yes || ha.Vendor {
 			return
@@ -28,7 +28,7 @@ var haConfig = policy.Rule{
 		if dir := s.Config.Get(flink.HAStorageDir); dir.IsBlank() {
 			r.AtValue(dir).Problem("high availability cannot start without a storage dir").
 				Fix("set it to a durable directory, such as s3://bucket/ha/%s", cmp.Or(flink.Plain(s.Resource.Metadata.Namespace), "namespace")).
-				If(min(storageDirIsOwnFault(s), max(flink.TruthOf(ha.Kind != flink.HACustom), flink.Maybe)))
+				If(storageDirIsOwnFault(s)).UnsureUnless(ha.Kind != flink.HACustom)
 		}
 		if quorum := s.Config.Get(flink.ZooKeeperQuorum); ha.Kind == flink.HAZooKeeper && quorum.IsBlank() {
 			r.AtValue(quorum).Problem("ZooKeeper high availability needs a quorum").Fix("set it to the servers, as host:port,host:port")

@@ -30,7 +30,7 @@ var manifestField = policy.Rule{
 				r.AtField(fault.Field).Problem("this field does not belong here").Fix("move it to %s", fault.BelongsIn)
 			case !s.OnEMR() && !s.OnIBM():
 				r.AtField(fault.Field).Problem("%s has no such field up to operator 1.15", s.Resource.Kind).Fix("remove it").
-					If(max(s.Operator.AtLeast(1, 16).Not(), flink.Maybe))
+					UnsureUnless(s.Operator.AtLeast(1, 16) == flink.No)
 			}
 		}
 	},

@@ -32,7 +32,7 @@ var maxParallelismChange = policy.Rule{
 				Problem("the job's state has %s and cannot be restored under %d", describeKeyGroups(groups), pin).
 				Fix("set it to %d%s", groups.N, correctEstimate(groups))
 		case !pinned && wasPinned && s.WidestParallelism().N <= groups.N:
-			r.AtValue(v).If(min(s.Change.Restores(), flink.Maybe)).
+			r.AtValue(v).If(s.Change.Restores()).Unsure().
 				Problem("the job's state keeps %s, which the spec no longer shows", describeKeyGroups(groups)).Fix("keep it at %d", groups.N)
 		}
 	},
@@ -66,7 +66,7 @@ var parallelismBeyondState = policy.Rule{
 				Fix("%s%s", lowerParallelism(s.Workload, p, groups.N), correctEstimate(groups))
 		case groups.Estimated && !recorded && flink.DefaultMaxParallelism(p.N) != groups.N:
 			// The scale subresource cannot be mutated, so nothing has kept the figure.
-			r.AtField(s.ParallelismField(p)).If(min(s.Change.Restores(), flink.Maybe)).
+			r.AtField(s.ParallelismField(p)).If(s.Change.Restores()).Unsure().
 				Problem("the job's state has %s, which cannot be told from the new parallelism", describeKeyGroups(groups)).
 				Fix(`add the annotation %s: "%d", so that later changes are judged by it`, flink.AnnotationStateMaxParallelism, groups.N)
 		}

@@ -24,7 +24,7 @@ var memoryBudget = policy.Rule{
 			case fault.Class == memory.Missing:
 				r.AtField(s.MemoryField(role)).About(role.Name).Measure(math.Inf(1)).
 					Problem("nothing says how much memory a %s gets", role.Name).Fix("set it, for example to 2g").
-					If(max(flink.TruthOf(!s.OnEMR() && !s.OnIBM()), flink.Maybe))
+					UnsureUnless(!s.OnEMR() && !s.OnIBM())
 			default:
 				reportMemory(s, r, role, fault)
 			}

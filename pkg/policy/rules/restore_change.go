@@ -133,7 +133,7 @@ var flinkDowngrade = policy.Rule{
 				report.Fix("stay on %s, or start that job on another cluster from a savepoint that %s took", old, next)
 			}
 		case next.Major > old.Major:
-			r.At("flinkVersion").If(min(s.Change.Restores(), flink.Maybe)).Problem("Flink %s does not promise to read state that %s wrote", next, old).
+			r.At("flinkVersion").If(s.Change.Restores()).Unsure().Problem("Flink %s does not promise to read state that %s wrote", next, old).
 				Fix("test the restore on a copy of the job first")
 		}
 	},

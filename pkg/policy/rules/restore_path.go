@@ -23,7 +23,7 @@ var restorePathOverride = policy.Rule{
 			r.AtValue(v).Problem("%s ignores this key, so the job does not start from it", thisFlink(s.Workload)).Fix(fix).Unsure()
 		case s.Stateful():
 			r.AtValue(v).Problem("this path wins over the state that an upgrade hands over, so every upgrade rewinds to it").Fix(fix).
-				If(max(flink.TruthOf(v.IsSet() && s.Version.Known() && !s.Spec.Standalone()), flink.Maybe))
+				UnsureUnless(v.IsSet() && s.Version.Known() && !s.Spec.Standalone())
 		}
 		if v := s.Config.Literal(string(flink.RestorePath)); v.Origin != flink.FromNowhere && !v.IsBlank() {
 			r.AtValue(v).Problem("the operator drops this key, so the job does not start from it").Fix(fix).Unsure()

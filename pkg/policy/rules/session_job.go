@@ -76,7 +76,7 @@ var sessionCapacity = policy.Rule{
 			field, where = "job.parallelism", " on session cluster "+flink.Quote(s.Spec.DeploymentName)+" and apply that first"
 		}
 		// A job that is resumed asks for no more than it had, so only a new or wider one is sure to be at fault.
-		r.At(field).Measure(float64(needed-taskManagers*slots)).If(max(flink.TruthOf(!resumes(s.Change)), flink.Maybe)).
+		r.At(field).Measure(float64(needed-taskManagers*slots)).UnsureUnless(!resumes(s.Change)).
 			Problem("the cluster's jobs need %d slots, and it has %d", needed, taskManagers*slots).
 			Fix("raise taskManager.replicas to %d%s", enough, where)
 	},

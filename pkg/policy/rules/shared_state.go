@@ -22,7 +22,7 @@ var sharedState = policy.Rule{
 			if twin == nil {
 				continue
 			}
-			report := r.AtValue(claim.Where).About(claim.ID).If(max(flink.TruthOf(running), flink.Maybe))
+			report := r.AtValue(claim.Where).About(claim.ID).UnsureUnless(running)
 			if claim.ByJobID {
 				report.Problem("%s has the same job id and checkpoint dir, so each would overwrite the other's checkpoints", twin.Ref()).
 					Fix("remove the fixed id, or use another")

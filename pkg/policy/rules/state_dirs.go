@@ -97,7 +97,7 @@ var storageURI = policy.Rule{
 			if location.HoldsCheckpoints() {
 				continue
 			}
-			report := r.AtValue(dir).OfValue(dir.Text).If(max(flink.TruthOf(!s.Batch()), flink.Maybe))
+			report := r.AtValue(dir).OfValue(dir.Text).UnsureUnless(!s.Batch())
 			switch {
 			case location.Scheme == "":
 				report.Problem("%s has no scheme", dir).Fix("start it with a store, such as s3://bucket, or with file:// if it is on a mounted volume")

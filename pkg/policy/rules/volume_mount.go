@@ -33,7 +33,7 @@ var volumeMount = policy.Rule{
 			if i := slices.IndexFunc(pod.Volumes, hasTwoTypes); i >= 0 {
 				if volume := pod.Volumes[i]; !reported[volume.Name] {
 					reported[volume.Name] = true
-					r.At(templateOf(s.Workload, role)).About(volume.Name).If(max(flink.TruthOf(!pod.Incomplete), flink.Maybe)).
+					r.At(templateOf(s.Workload, role)).About(volume.Name).UnsureUnless(!pod.Incomplete).
 						Problem("the %s's volume %s is both %s", role.Name, flink.Quote(volume.Name), flink.Plain(strings.Join(volume.Types(), " and "))).
 						Fix("give each volume one type%s", mergeHint(s.Workload, role))
 				}
@@ -45,7 +45,7 @@ var volumeMount = policy.Rule{
 				}
 				reported[name] = true
 				sure := !s.OnEMR() && !s.OnIBM() && (role == flink.JobManager || s.Spec.Standalone())
-				r.At(templateOf(s.Workload, role)).About(name).If(max(flink.TruthOf(sure), flink.Maybe)).
+				r.At(templateOf(s.Workload, role)).About(name).UnsureUnless(sure).
 					Problem("the %s mounts a volume %s that its pod does not have", role.Name, flink.Quote(name)).
 					Fix("add it to the template's volumes, or remove the mount%s", mergeHint(s.Workload, role))
 			}
