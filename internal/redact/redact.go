@@ -9,13 +9,10 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink"
 )
 
-// Hidden stands in for a value that is not shown.
-const Hidden = "***"
-
 // Value is text, the value of key, cut to a readable length and without anything that may be a credential.
 func Value(key, text string) string {
 	if flink.IsSecretKey(key) || flink.HoldsSecret(text) {
-		return Hidden
+		return flink.Hidden
 	}
 	shown, _ := strconv.Unquote(flink.Quote(text)) // Quote always gives a valid literal
 	return shown
@@ -23,7 +20,7 @@ func Value(key, text string) string {
 
 // Credentials is Value for programs: text that holds no credential stays whole, however long.
 func Credentials(key, text string) string {
-	if shown := Value(key, text); strings.Contains(shown, Hidden) {
+	if shown := Value(key, text); strings.Contains(shown, flink.Hidden) {
 		return shown
 	}
 	return text

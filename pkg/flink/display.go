@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-const (
-	maxShownLength = 120
-	redacted       = "***"
-)
+const maxShownLength = 120
+
+// Hidden stands in for a credential wherever text is shown.
+const Hidden = "***"
 
 // Quote renders a user's text for a message: in quotes, on one line, of bounded
 // length, and without the password or query of a URI.
@@ -33,13 +33,13 @@ func withoutCredentials(text string) string {
 	}
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
 		if user, _, hasPassword := strings.Cut(rest[:at], ":"); hasPassword {
-			rest = user + ":" + redacted + rest[at:]
+			rest = user + ":" + Hidden + rest[at:]
 		} else if strings.HasPrefix(scheme, "http") { // a token; in other schemes, a container's name
-			rest = redacted + rest[at:]
+			rest = Hidden + rest[at:]
 		}
 	}
 	if path, _, hasQuery := strings.Cut(rest, "?"); hasQuery {
-		rest = path + "?" + redacted
+		rest = path + "?" + Hidden
 	}
 	return scheme + "://" + rest
 }

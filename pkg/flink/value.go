@@ -62,7 +62,7 @@ func (v Value) Effective() (string, bool) {
 // String is safe to show: it is quoted and never gives a credential away.
 func (v Value) String() string {
 	if IsSecretKey(v.Key) || HoldsSecret(v.Text) {
-		return redacted
+		return Hidden
 	}
 	return Quote(v.Text)
 }

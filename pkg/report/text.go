@@ -98,7 +98,7 @@ func excerpt(at manifest.Location, f policy.Finding) string {
 		return text
 	// A variable's name is on another line, and a configuration given as one string may hold anything.
 	case strings.Contains(f.Rule, "secret"), at.Key == "value", at.Key == `"value"`, f.Field.Key == "" && strings.Contains(at.Key, "flinkConfiguration"):
-		return text + " " + redact.Hidden
+		return text + " " + flink.Hidden
 	}
 	return text + " " + redact.Value(cmp.Or(f.Field.Key, f.Field.Path), at.Value)
 }
