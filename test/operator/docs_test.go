@@ -82,6 +82,15 @@ func count(t *testing.T, g *guard.Guard) tally {
 			}
 		}
 	}
+	unrecorded, err := scenario.LoadPreflight()
+	require.NoError(t, err)
+	for _, s := range unrecorded {
+		for _, step := range s.Steps {
+			if step.Fixes != "" {
+				of(step.Fixes).fix = cmp.Or(of(step.Fixes).fix, s.Name)
+			}
+		}
+	}
 	return all
 }
 
@@ -124,6 +133,11 @@ func TestTheDocsSayWhatTheRecordingsShow(t *testing.T) {
 	g, err := guard.Load(nil)
 	require.NoError(t, err)
 	all := count(t, g)
+	for _, r := range g.Rules() {
+		if r.Class == rule.StateLoss {
+			assert.NotEmpty(t, cmp.Or(all.rules[r.ID], &evidence{}).fix, "no scenario follows the fix of %s", r.ID)
+		}
+	}
 	path := controlplane.Path("docs", "operator-tests.md")
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)

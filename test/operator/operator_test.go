@@ -20,13 +20,18 @@ var (
 	seeds     = flag.Uint64("seeds", 4, "how many seeds the explorer runs")
 )
 
+func openBed(t *testing.T) *bed.Bed {
+	b, err := bed.Open(context.Background()) // The test's own context ends before its clean-up.
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, b.Close()) })
+	return b
+}
+
 // TestOperator runs the written scenarios and the explorer on the real operator, behind the real webhook.
 func TestOperator(t *testing.T) {
 	scenarios, err := scenario.Load()
 	require.NoError(t, err)
-	b, err := bed.Open(context.Background()) // The test's own context ends before its clean-up.
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, b.Close()) })
+	b := openBed(t)
 
 	test := func(name string, record func(context.Context) (scenario.Recording, error)) {
 		t.Run(name, func(t *testing.T) {

@@ -4,7 +4,6 @@ package operator_test
 
 import (
 	"compress/gzip"
-	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/hack/flinkprobe"
+	"github.com/flink-guard/flink-guard/test/controlplane"
 	"github.com/flink-guard/flink-guard/test/images"
 	"github.com/flink-guard/flink-guard/test/operator/bed"
 	"github.com/flink-guard/flink-guard/test/operator/image"
@@ -46,72 +46,58 @@ func jobImage(t *testing.T) (archive string) {
 	return images.Archive(t, all)
 }
 
-// onSharedDisk keeps the job's state in a folder that has the same path for the pods and for preflight.
-func onSharedDisk(dir, upgradeMode string) scenario.Edit {
-	type fields = scenario.Fields
-	return scenario.Edit{
-		Job: fields{"upgradeMode": upgradeMode},
-		Config: fields{
-			"state.checkpoints.dir": "file://" + dir + "/checkpoints", "state.savepoints.dir": "file://" + dir + "/savepoints",
-			"high-availability.storageDir": "file://" + dir + "/ha",
-		},
-		Spec: fields{"podTemplate": fields{"spec": fields{
-			"volumes":    []fields{{"name": "state", "hostPath": fields{"path": dir}}},
-			"containers": []fields{{"name": "flink-main-container", "volumeMounts": []fields{{"name": "state", "mountPath": dir}}}},
-		}}},
+// TestPreflight puts each write to preflight, and then lets the operator carry it out regardless.
+func TestPreflight(t *testing.T) {
+	scenarios, err := scenario.LoadPreflight()
+	require.NoError(t, err)
+	require.NotEmpty(t, scenarios)
+	b, archive := openBed(t), jobImage(t)
+	for _, s := range scenarios {
+		t.Run(s.Name, func(t *testing.T) {
+			t.Parallel()
+			steps, err := s.AllSteps()
+			require.NoError(t, err)
+			r, err := run.New(t.Context(), b, s.Name)
+			require.NoError(t, err)
+			defer func() { assert.NoError(t, r.Close()) }()
+
+			verdicts := make([]scenario.Verdict, len(steps))
+			for i, step := range steps {
+				sent, err := r.Manifest(t.Context(), step.Action)
+				require.NoError(t, err)
+				if sent != nil {
+					verdicts[i] = preflight(t, b, archive, sent)
+				}
+				assert.Contains(t, verdicts[i].Message, r.Expand(step.Says), "step %d", i+1)
+				_, err = r.Do(t.Context(), step)
+				require.NoError(t, err)
+			}
+			t.Log("\n" + r.Recording.Describe(verdicts))
+			assert.Empty(t, r.Recording.Faults(verdicts))
+		})
 	}
 }
 
-// TestPreflight asks preflight about a change to a running job, and then lets the operator carry it out regardless.
-func TestPreflight(t *testing.T) {
-	b, err := bed.Open(context.Background()) // The test's own context ends before its clean-up.
+func preflight(t *testing.T, b *bed.Bed, archive string, sent *controlplane.Object) (v scenario.Verdict) {
+	manifest, err := json.Marshal(sent)
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, b.Close()) })
-	t.Setenv("FLINK_GUARD_CACHE", t.TempDir())
-	archive := jobImage(t)
-
-	type change struct {
-		job     scenario.Fields
-		exit    int
-		says    string
-		outcome scenario.Outcome
+	said := b.CLI(string(manifest), "preflight", "-", "--cluster", "--run-job", "--run-job-timeout", "10m", "--notes", "-o", "json",
+		"--image", "registry.example.com/orders:1="+archive, "--flink-rest-url", b.RESTURL())
+	var report struct {
+		Results []struct {
+			Findings []struct{ Rule, Action, Message, Fix string }
+		}
 	}
-	harmless := change{scenario.Fields{"parallelism": 2}, 0, "all state maps to an operator", scenario.Kept}
-	renamedAndAllowed := scenario.Fields{"args": []string{"uid=tally"}, "allowNonRestoredState": true}
-	for mode, changes := range map[string][]change{
-		"savepoint": {
-			harmless,
-			{renamedAndAllowed, 0, "It will be dropped", scenario.Lost},
-			{scenario.Fields{"args": []string{"uid=sum"}, "allowNonRestoredState": nil}, 1, "so the restore fails", scenario.Dead},
-		},
-		"last-state": {harmless, {renamedAndAllowed, 1, "in spite of allowNonRestoredState", scenario.Dead}},
-	} {
-		t.Run(mode, func(t *testing.T) {
-			dir := t.TempDir()
-			r, err := run.New(t.Context(), b, "preflight")
-			require.NoError(t, err)
-			defer func() { assert.NoError(t, r.Close()) }()
-			do := func(action scenario.Action) scenario.Record {
-				record, err := r.Do(t.Context(), scenario.Step{Action: action})
-				require.NoError(t, err)
-				return record
-			}
-			require.Equal(t, scenario.Started, do(scenario.Action{Create: "application", Edit: onSharedDisk(dir, mode)}).Outcome)
-
-			for _, c := range changes {
-				edit := scenario.Edit{Job: c.job}
-				manifest, err := json.Marshal(do(scenario.Action{Edit: edit, DryRun: true}).Sent)
-				require.NoError(t, err)
-				said := b.CLI(string(manifest), "preflight", "-", "--cluster", "--run-job", "--run-job-timeout", "10m", "--notes",
-					"--image", "registry.example.com/orders:1="+archive, "--flink-rest-url", b.RESTURL())
-				t.Log(said.Stdout, said.Stderr)
-				require.Equal(t, c.exit, said.ExitCode)
-				require.Contains(t, said.Stdout, c.says)
-
-				record := do(scenario.Action{Edit: edit})
-				t.Log(record.Outcome, record.Detail)
-				require.Equal(t, c.outcome, record.Outcome)
-			}
-		})
+	require.NoError(t, json.Unmarshal([]byte(said.Stdout), &report), said.Stderr)
+	require.Len(t, report.Results, 1)
+	for _, f := range report.Results[0].Findings {
+		v.Message += f.Message + ". " + f.Fix + "\n"
+		switch f.Action {
+		case "deny":
+			v.Denied = append(v.Denied, f.Rule)
+		case "warn":
+			v.Warned = append(v.Warned, f.Rule)
+		}
 	}
+	return v
 }

@@ -16,3 +16,9 @@
 
 - name: a stateless job
   change: {job: {upgradeMode: stateless}, flinkConfiguration: *generated}
+
+- name: a job that has state is not told to change its operators' ids
+  old: {flinkConfiguration: *generated}
+  change: {image: "registry.example.com/orders:2"}
+  note: *key
+  says: A new UID leaves the state behind

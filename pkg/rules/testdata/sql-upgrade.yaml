@@ -3,6 +3,7 @@
   old: {flinkConfiguration: {table.exec.state.ttl: 1h}}
   change: {flinkVersion: v1_20}
   warn: flinkVersion
+  says: "that needs table.exec.uid.generation: DISABLED"
   fix: {flinkVersion: v1_19}
 
 - name: a SQL runner
@@ -27,3 +28,18 @@
 - name: a new image of the same Flink
   old: {job: {entryClass: com.example.SqlRunner}}
   change: {image: "registry.example.com/orders:2"}
+
+- name: the operators gain UIDs
+  change: &always {flinkConfiguration: {table.exec.uid.generation: ALWAYS}}
+  warn: &generation flinkConfiguration[table.exec.uid.generation]
+  old: {}
+  fix: {flinkConfiguration: {table.exec.uid.generation: null}}
+
+- name: the operators lose their UIDs
+  old: *always
+  change: {flinkConfiguration: {table.exec.uid.generation: null}}
+  warn: *generation
+
+- name: the UIDs stay off as the job gains a plan
+  old: {}
+  change: {flinkConfiguration: {table.exec.uid.generation: DISABLED}}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -134,5 +135,5 @@ func (b *Bed) Admit(ctx context.Context) (io.Closer, error) {
 // A bucket of the same name is the namespace's to use.
 func (b *Bed) NewNamespace(ctx context.Context, prefix string, labels map[string]string) (string, error) {
 	name := fmt.Sprintf("%.40s-%s", prefix, rand.String(5))
-	return name, errors.Join(b.CreateNamespace(ctx, name, labels), os.MkdirAll(b.Out(name), 0o750))
+	return name, errors.Join(b.CreateNamespace(ctx, name, labels), os.MkdirAll(b.Out(name), 0o750), os.MkdirAll(filepath.Join(b.Buckets(), name), 0o750))
 }

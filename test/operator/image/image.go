@@ -78,7 +78,7 @@ func (i *Images) compile(ctx context.Context, name string, classPath []string, j
 	return controlplane.Run(exec.CommandContext(ctx, "jar", jar...)).Err()
 }
 
-// JobJar is the test job; java/job/Counter.java describes its arguments and its output.
+// JobJar holds the test jobs. The sources in java/job describe their arguments and their output.
 func (i *Images) JobJar() string { return filepath.Join(i.dir, "job.jar") }
 
 // RuntimeJar serves s3: paths from a local folder.
@@ -101,7 +101,7 @@ func (i *Images) ClassPath(ctx context.Context, flinkVersion string) ([]string, 
 	return append(jars, rpc, i.RuntimeJar()), nil
 }
 
-// distribution lists flink-dist, and then the logging jars.
+// distribution lists flink-dist, and then the jars for logging and SQL.
 func distribution(ctx context.Context, flinkVersion string) ([]string, error) {
 	minor := strings.ReplaceAll(strings.TrimPrefix(flinkVersion, "v"), "_", ".") + "."
 	at := slices.IndexFunc(flinkprobe.Releases, func(r flinkprobe.Release) bool { return strings.HasPrefix(r.Name, minor) })
@@ -115,9 +115,12 @@ func distribution(ctx context.Context, flinkVersion string) ([]string, error) {
 	if home, err = filepath.EvalSymlinks(home); err != nil {
 		return nil, err
 	}
-	dist, _ := filepath.Glob(filepath.Join(home, "lib", "flink-dist*.jar"))
-	logging, _ := filepath.Glob(filepath.Join(home, "lib", "log4j*.jar"))
-	return append(dist, logging...), nil
+	var jars []string
+	for _, pattern := range []string{"flink-dist*.jar", "log4j*.jar", "flink-table-*.jar"} {
+		found, _ := filepath.Glob(filepath.Join(home, "lib", pattern))
+		jars = append(jars, found...)
+	}
+	return jars, nil
 }
 
 func unpack(archive, name, to string) error {

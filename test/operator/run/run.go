@@ -92,9 +92,8 @@ func (r *Run) Do(ctx context.Context, step scenario.Step) (scenario.Record, erro
 }
 
 func (r *Run) do(ctx context.Context, record *scenario.Record) error {
-	var action scenario.Action
-	text, err := json.Marshal(record.Step.Action)
-	if err := errors.Join(err, json.Unmarshal([]byte(r.expand(string(text))), &action)); err != nil {
+	action, err := r.expanded(record.Step.Action)
+	if err != nil {
 		return err
 	}
 	if action.ZooKeeper != "" {
@@ -128,9 +127,31 @@ func (r *Run) do(ctx context.Context, record *scenario.Record) error {
 	return err
 }
 
-func (r *Run) expand(text string) string {
+// Manifest is what the action would send, or nil if it sends no resource.
+func (r *Run) Manifest(ctx context.Context, action scenario.Action) (*controlplane.Object, error) {
+	action, err := r.expanded(action)
+	if err != nil || action.Event != "" || action.Savepoint != "" || action.ZooKeeper != "" {
+		return nil, err
+	}
+	var record scenario.Record
+	err = r.prepare(ctx, &record, action)
+	return record.Sent, err
+}
+
+func (r *Run) expanded(action scenario.Action) (expanded scenario.Action, err error) {
+	text, err := json.Marshal(action)
+	err = errors.Join(err, json.Unmarshal([]byte(r.Expand(string(text))), &expanded))
+	return expanded, err
+}
+
+// Expand replaces the variables that scenario.Action lists.
+func (r *Run) Expand(text string) string {
 	latest, _ := r.latestSnapshot()
-	pairs := []string{"${namespace}", r.Namespace, "${latest}", latest, "s3://flink-state/", "s3://" + r.Namespace + "/"}
+	bucket := filepath.Join(r.bed.Buckets(), r.Namespace)
+	pairs := []string{
+		"${namespace}", r.Namespace, "${bucket}", bucket, "s3://flink-state/", "s3://" + r.Namespace + "/",
+		"file://${latest}", "file://" + filepath.Join(r.bed.Buckets(), strings.TrimPrefix(latest, "s3://")), "${latest}", latest,
+	}
 	for name, path := range r.savepoints {
 		pairs = append(pairs, "${"+name+"}", path)
 	}

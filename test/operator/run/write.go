@@ -129,7 +129,7 @@ func (r *Run) base(ctx context.Context, action scenario.Action) (*object, error)
 	if err != nil {
 		return nil, err
 	}
-	base, err := controlplane.Parse(remoteJar.ReplaceAllString(r.expand(documents[0]), "jarURI: "+bed.JobJarURI))
+	base, err := controlplane.Parse(remoteJar.ReplaceAllString(r.Expand(documents[0]), "jarURI: "+bed.JobJarURI))
 	if err != nil {
 		return nil, err
 	}

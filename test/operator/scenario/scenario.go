@@ -54,7 +54,7 @@ type Edit struct {
 }
 
 // Action is what a step does. It is an Edit of the target, unless one of the other fields is set.
-// ${namespace}, ${latest} (the newest snapshot in storage) and the names of savepoints are replaced in it.
+// ${namespace}, ${bucket} (its bucket's folder), ${latest} (the newest snapshot there) and the names of savepoints are replaced in it.
 type Action struct {
 	Edit `json:",inline"`
 
@@ -95,6 +95,8 @@ type Marks struct {
 	// Denied and Warned name a rule that must deny, or warn of, the step.
 	Denied string `json:"denied,omitempty"`
 	Warned string `json:"warned,omitempty"`
+	// Says is part of what preflight must print of the step.
+	Says string `json:"says,omitempty"`
 	// Neutral says that the step is harmless in itself, so it shows what the steps before it did. Restarts and events are.
 	Neutral bool `json:"neutral,omitempty"`
 	// Intended says why the user wants the harm.
@@ -202,9 +204,15 @@ func Base(name string) ([]string, error) {
 	return documents[at : at+1], nil
 }
 
-// Load reads the written scenarios. Each file maps names to scenarios.
-func Load() ([]Scenario, error) {
-	files, _ := filepath.Glob(controlplane.Path("test", "operator", "testdata", "scenarios", "*.yaml"))
+// Load reads the written scenarios that the webhook judges.
+func Load() ([]Scenario, error) { return load("scenarios") }
+
+// LoadPreflight reads those that preflight judges. They have no recordings, as a replay has neither image nor snapshot.
+func LoadPreflight() ([]Scenario, error) { return load("preflight") }
+
+// load reads a folder of testdata. Each file maps names to scenarios.
+func load(folder string) ([]Scenario, error) {
+	files, _ := filepath.Glob(controlplane.Path("test", "operator", "testdata", folder, "*.yaml"))
 	var all []Scenario
 	for _, file := range files {
 		text, err := os.ReadFile(file)

@@ -136,7 +136,7 @@ renamed-uid:
   base: application
   with: {job: {upgradeMode: savepoint}}
   steps:
-    - {job: {args: [uid=renamed]}, unseen: the job's code, want: dead}
+    - {job: {args: [count.uid=renamed]}, unseen: the job's code, want: dead}
     - job: {allowNonRestoredState: true, initialSavepointPath: "${latest}", savepointRedeployNonce: 1}
       intended: dropping the state
       want: lost

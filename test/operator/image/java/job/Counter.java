@@ -1,8 +1,7 @@
 import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -12,39 +11,61 @@ import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /**
- * Counts in keyed state, where it also keeps the id of the run that counted last. Every record adds
- * a line to /opt/flink/out/output: job name, run, the run it was restored from (or 0), the count it
- * was restored with, and the count.
+ * Counts in keyed state, and writes each count to the Output.
  *
- * <p>Arguments: max-parallelism=N, interval=MILLISECONDS, uid=NAME, fail-in-main, fail-in-task.
- * A job also fails for good if /opt/flink/out/fail is written after its main method ran.
+ * <p>Arguments: max-parallelism=N, interval=MILLISECONDS, bounded (a second source, "once", that
+ * ends at once), fail-in-main and fail-in-task. A job also fails for good if /opt/flink/out/fail is
+ * written after its main method ran.
+ *
+ * <p>For the operator NAME: NAME.uid=UID, NAME.hash=ID, NAME.max-parallelism=N, NAME.chain=new or
+ * off, and NAME.then=OTHER, which adds a stateless operator after it.
  */
 public class Counter {
+  private static final Map<String, String> ARGS = new HashMap<>();
+
   public static void main(String[] args) throws Exception {
-    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-    String uid = "count";
-    boolean fail = false;
+    ARGS.clear();
     for (String arg : args) {
       String[] pair = arg.split("=", 2);
-      switch (pair[0]) {
-        case "max-parallelism" -> env.setMaxParallelism(Integer.parseInt(pair[1]));
-        case "interval" -> env.enableCheckpointing(Long.parseLong(pair[1]));
-        case "uid" -> uid = pair[1];
-        case "fail-in-task" -> fail = true;
-        case "fail-in-main" -> throw new IllegalStateException("told to fail");
-        default -> {} // In standalone mode, Flink 2 passes the operator's --host on to the job.
-      }
+      ARGS.put(pair[0], pair[pair.length - 1]);
     }
-    env.fromSource(new Endless(), WatermarkStrategy.noWatermarks(), "numbers").uid("numbers").setParallelism(1)
-        .map(new Slow()).name("slow").uid("slow").setParallelism(1)
-        .keyBy(new OneKey())
-        .map(new Count(fail)).name("count").uid(uid)
+    if (ARGS.containsKey("fail-in-main")) {
+      throw new IllegalStateException("told to fail");
+    }
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    given("max-parallelism").map(Integer::parseInt).ifPresent(env::setMaxParallelism);
+    given("interval").map(Long::parseLong).ifPresent(env::enableCheckpointing);
+
+    DataStream<Long> numbers = env.fromSource(new Endless(), WatermarkStrategy.noWatermarks(), "numbers").uid("numbers").setParallelism(1);
+    numbers = named("slow", numbers.map(new Slow()).setParallelism(1));
+    if (ARGS.containsKey("bounded")) {
+      numbers = numbers.union(named("once", env.fromSequence(0, 3)));
+    }
+    named("count", numbers.keyBy(new OneKey()).map(new Count(ARGS.containsKey("fail-in-task"))))
         .sinkTo(new DiscardingSink<>()).uid("sink");
     env.execute();
+  }
+
+  private static Optional<String> given(String name) {
+    return Optional.ofNullable(ARGS.get(name));
+  }
+
+  private static DataStream<Long> named(String name, SingleOutputStreamOperator<Long> operator) {
+    operator.name(name).uid(given(name + ".uid").orElse(name));
+    given(name + ".hash").ifPresent(operator::setUidHash);
+    given(name + ".max-parallelism").map(Integer::parseInt).ifPresent(operator::setMaxParallelism);
+    switch (given(name + ".chain").orElse("")) {
+      case "new" -> operator.startNewChain();
+      case "off" -> operator.disableChaining();
+      default -> {}
+    }
+    return given(name + ".then").map(next -> named(next, operator.map(n -> n))).orElse(operator);
   }
 
   static class Endless extends NumberSequenceSource {
@@ -78,9 +99,8 @@ public class Counter {
   static class Count extends RichMapFunction<Long, Long> {
     private final boolean fail;
     private final long submitted = System.currentTimeMillis();
-    private transient ValueState<Long> lastRun;
-    private transient ValueState<Long> count;
-    private transient String origin;
+    private transient ValueState<long[]> state;
+    private transient Output output;
 
     Count(boolean fail) {
       this.fail = fail;
@@ -88,8 +108,8 @@ public class Counter {
 
     @Override
     public void open(OpenContext context) {
-      lastRun = getRuntimeContext().getState(new ValueStateDescriptor<>("run", Long.class));
-      count = getRuntimeContext().getState(new ValueStateDescriptor<>("count", Long.class));
+      state = getRuntimeContext().getState(new ValueStateDescriptor<>("count", long[].class));
+      output = new Output(getRuntimeContext().getJobInfo().getJobName());
     }
 
     @Override
@@ -97,18 +117,9 @@ public class Counter {
       if (fail || new File("/opt/flink/out/fail").lastModified() > submitted) {
         throw new IllegalStateException("told to fail");
       }
-      if (origin == null) {
-        if (lastRun.value() == null) {
-          lastRun.update(0L);
-          count.update(0L);
-        }
-        long run = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-        origin = getRuntimeContext().getJobInfo().getJobName() + " " + run + " " + lastRun.value() + " " + count.value();
-        lastRun.update(run);
-      }
-      count.update(count.value() + 1);
-      Files.writeString(Path.of("/opt/flink/out/output"), origin + " " + count.value() + "\n",
-          StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      long[] counted = state.value() == null ? Output.empty() : state.value();
+      output.count(counted);
+      state.update(counted);
       return value;
     }
   }
