@@ -167,7 +167,7 @@ linters:
             - {pkg: github.com/flink-guard/flink-guard/test, desc: the product does not import its tests}
             - {pkg: github.com/flink-guard/flink-guard/hack, desc: the product does not import its tools}
         cli-start-up:
-          files: ["**/cmd/flink-guard/**", "**/internal/**", "**/pkg/**", "!**/internal/server/**", "!**/pkg/admission/**", "!**/internal/certs/**", "!$test"]
+          files: ["**/cmd/flink-guard/**", "**/internal/**", "**/pkg/**", "!**/pkg/admission/**", "!**/internal/certs/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: &slow "its initialisation would slow every run of the CLI"}
@@ -175,4 +175,3 @@ linters:
             - {pkg: k8s.io/client-go/informers, desc: *slow}
             - {pkg: k8s.io/client-go/discovery, desc: *slow}
             - {pkg: github.com/flink-guard/flink-guard/internal/certs, desc: *slow}
-            - {pkg: github.com/flink-guard/flink-guard/internal/server, desc: *slow}

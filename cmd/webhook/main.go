@@ -11,12 +11,14 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/go-logr/zapr"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/flink-guard/flink-guard/internal/buildinfo"
 	"github.com/flink-guard/flink-guard/internal/certs"
@@ -26,7 +28,6 @@ import (
 	"github.com/flink-guard/flink-guard/internal/policyfile"
 	"github.com/flink-guard/flink-guard/internal/server"
 	"github.com/flink-guard/flink-guard/pkg/admission"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
 type options struct {
@@ -69,13 +70,14 @@ func main() {
 }
 
 func (o *options) run(stop context.Context) error {
-	log, err := server.NewLogger(o.logLevel)
+	log, err := server.NewLogger(os.Stderr, o.logLevel)
 	if err != nil {
 		return err
 	}
+	ctrllog.SetLogger(zapr.NewLogger(log))
 	metrics := prometheus.NewRegistry()
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	policyFile, err := policyfile.Load(o.policy, rules.All(), metrics, log)
+	policyFile, err := policyfile.Load(o.policy, metrics, log)
 	if err != nil {
 		return err
 	}

@@ -125,7 +125,7 @@ func refuseEmpty(cmd *cobra.Command, paths []string, files []*manifest.File) err
 }
 
 func scopeOf(items []dryrun.Item) clusterScope {
-	scope := clusterScope{kinds: kindsWithoutSnapshots()}
+	scope := clusterScope{kinds: api.RunningKinds}
 	for _, item := range items {
 		scope.namespaces = append(scope.namespaces, item.Resource.Metadata.Namespace)
 		if item.Resource.Kind == api.KindSnapshot {

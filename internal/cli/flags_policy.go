@@ -8,8 +8,6 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/manifest"
 	"github.com/flink-guard/flink-guard/pkg/guard"
-	"github.com/flink-guard/flink-guard/pkg/policy"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
 // policyFlag is the path of a policy file, or empty for the default policy.
@@ -20,18 +18,19 @@ func (f *policyFlag) register(cmd *cobra.Command) {
 }
 
 func (f *policyFlag) engine() (*guard.Guard, error) {
-	builtIn, chosen := rules.All(), policy.Default()
-	if f.path != "" {
-		data, err := os.ReadFile(f.path)
-		if err != nil {
-			return nil, fmt.Errorf("reading the policy: %w", err)
-		}
-		if chosen, err = policy.Parse(data, builtIn); err != nil {
-			if syntax := manifest.Parse(f.path, data).Errors; len(syntax) > 0 {
-				return nil, syntax[0] // it names the cause, where the parser has only jargon
-			}
-			return nil, fmt.Errorf("%s: %w", f.path, err)
-		}
+	if f.path == "" {
+		return guard.Load(nil)
 	}
-	return guard.New(builtIn, chosen)
+	data, err := os.ReadFile(f.path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the policy: %w", err)
+	}
+	engine, err := guard.Load(data)
+	if err != nil {
+		if syntax := manifest.Parse(f.path, data).Errors; len(syntax) > 0 {
+			return nil, syntax[0] // it names the cause, where the parser has only jargon
+		}
+		return nil, fmt.Errorf("%s: %w", f.path, err)
+	}
+	return engine, nil
 }

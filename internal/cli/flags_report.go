@@ -85,7 +85,7 @@ func (v *flinkVersion) Set(text string) error {
 	version, ok := release.Parse(text)
 	if !ok || !option.Exact(version) {
 		newest := option.For(release.Version{}).Version()
-		return fmt.Errorf("choose a Flink version from v1_15 to v%d_%d", newest.Major, newest.Minor)
+		return fmt.Errorf("choose a Flink version from v1_15 to %s", newest.Enum())
 	}
 	*v = flinkVersion(version)
 	return nil

@@ -3,7 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
+	"github.com/flink-guard/flink-guard/internal/server"
 	"os"
 	"os/signal"
 	"syscall"
@@ -23,7 +23,6 @@ import (
 	"github.com/flink-guard/flink-guard/internal/heap"
 	"github.com/flink-guard/flink-guard/internal/policyfile"
 	"github.com/flink-guard/flink-guard/internal/reporter"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
 type reporterFlags struct {
@@ -71,12 +70,14 @@ func (f *reporterFlags) run(cmd *cobra.Command) (err error) {
 	if o.Namespaces, err = labels.Parse(f.selector); err != nil {
 		return fmt.Errorf("--namespace-selector: %w", err)
 	}
-	if o.Log, err = newLogger(cmd.ErrOrStderr(), f.logLevel); err != nil {
+	if o.Log, err = server.NewLogger(cmd.ErrOrStderr(), f.logLevel); err != nil {
 		return err
 	}
+	// One cause can fail every resource of a pass. The webhook drops no lines, as each is a denial.
+	o.Log = o.Log.WithOptions(zap.WrapCore(func(c zapcore.Core) zapcore.Core { return zapcore.NewSamplerWithOptions(c, time.Minute, 100, 100) }))
 	metrics := prometheus.NewRegistry()
 	o.Metrics = metrics
-	policy, err := policyfile.Load(f.policy, rules.All(), metrics, o.Log)
+	policy, err := policyfile.Load(f.policy, metrics, o.Log)
 	if err != nil {
 		return err
 	}
@@ -105,21 +106,9 @@ func (f *reporterFlags) run(cmd *cobra.Command) (err error) {
 	defer release()
 	group, ctx := errgroup.WithContext(ctx)
 	o.Log.Info("starting", zap.String("version", buildinfo.Version()))
-	group.Go(func() error { return r.Serve(ctx, f.metricsAddress, metrics) })
+	group.Go(func() error { return server.ServePlain(ctx, "metrics", f.metricsAddress, r.Handler(metrics)) })
 	group.Go(func() error { policy.Watch(ctx, r.Use); return nil })
 	group.Go(func() error { r.Run(ctx); return nil })
 	group.Go(func() error { return heap.Bound(ctx) })
 	return group.Wait()
-}
-
-// newLogger writes JSON lines as the webhook does, but samples a message that repeats.
-func newLogger(to io.Writer, level string) (*zap.Logger, error) {
-	threshold, err := zapcore.ParseLevel(level)
-	if err != nil {
-		return nil, fmt.Errorf("--log-level: %w", err)
-	}
-	format := zap.NewProductionEncoderConfig()
-	format.EncodeTime, format.EncodeDuration = zapcore.ISO8601TimeEncoder, zapcore.StringDurationEncoder
-	core := zapcore.NewCore(zapcore.NewJSONEncoder(format), zapcore.Lock(zapcore.AddSync(to)), threshold)
-	return zap.New(zapcore.NewSamplerWithOptions(core, time.Minute, 100, 100)), nil
 }

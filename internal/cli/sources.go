@@ -55,8 +55,3 @@ func sayGaps(cmd *cobra.Command, run *dryrun.Run) {
 		say(cmd, "%v", gap)
 	}
 }
-
-// kindsWithoutSnapshots are those that bear on a job. Snapshots are many, and bear only on themselves.
-func kindsWithoutSnapshots() []api.Kind {
-	return []api.Kind{api.KindDeployment, api.KindSessionJob, api.KindBlueGreen}
-}

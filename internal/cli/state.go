@@ -54,7 +54,7 @@ It needs no Java, and never prints the state itself. Exit code 2: the snapshot c
 }
 
 func readSnapshot(ctx context.Context, path string) (*snapshot.Snapshot, error) {
-	metadata, _, err := storage.New().OpenSnapshot(ctx, path)
+	metadata, err := storage.New().OpenSnapshot(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -4,14 +4,13 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"github.com/flink-guard/flink-guard/internal/report"
 	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
@@ -68,11 +67,7 @@ func writeStateJSON(w io.Writer, s *snapshot.Snapshot) error {
 			OperatorStateNames: o.StateNames,
 		})
 	}
-	data, err := json.Marshal(out, jsontext.WithIndent("  "))
-	if err == nil {
-		_, err = w.Write(append(terminal.JSON(data), '\n'))
-	}
-	return err
+	return report.WriteJSON(w, out)
 }
 
 func writeStateText(w io.Writer, s *snapshot.Snapshot) error {

@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
@@ -34,7 +33,7 @@ type jobSurvey struct {
 func (e *examination) checkJobs(ctx context.Context) {
 	p, s := e.part("jobs"), jobSurvey{deadline: time.Now().Add(jobsTime), failed: map[string][]string{}}
 	for _, kind := range []api.Kind{api.KindDeployment, api.KindSessionJob} {
-		from := e.api.Resource(schema.FromAPIVersionAndKind(api.APIVersion, "").GroupVersion().WithResource(kind.Plural()))
+		from := e.api.Resource(kind.Resource())
 		if err := e.surveyJobs(ctx, from, &s); err != nil && !apierrors.IsNotFound(err) {
 			p.say(Unchecked, "cannot list the jobs: %v", err)
 			return

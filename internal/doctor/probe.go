@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -72,7 +71,7 @@ func (e *examination) sendProbe(ctx context.Context, optIn *metav1.LabelSelector
 		return err
 	}
 	object.SetLabels(labelsMatching(optIn))
-	resource := schema.FromAPIVersionAndKind(api.APIVersion, "").GroupVersion().WithResource(api.KindDeployment.Plural())
+	resource := api.KindDeployment.Resource()
 	_, err := e.api.Resource(resource).Namespace(e.Namespace).Create(ctx, object, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	return err
 }

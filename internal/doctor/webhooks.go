@@ -76,7 +76,7 @@ func (e *examination) checkWebhooks(in installation) {
 	} else {
 		p.say(OK, "%s validates and %s fills defaults", in.Name, in.mutating)
 	}
-	for _, kind := range []api.Kind{api.KindDeployment, api.KindSessionJob, api.KindBlueGreen} {
+	for _, kind := range api.RunningKinds {
 		for _, operation := range []registration.OperationType{registration.Create, registration.Update} {
 			if !receives(in.validator, kind, operation) {
 				p.say(Broken, "%s is not sent %s of %s", validatorName, operation, kind.Plural()).fix(reinstall)

@@ -37,7 +37,7 @@ func (r *Run) doubt(s *Step, sources []any, verdict *guard.Verdict) {
 	} else {
 		r.doubtAdmission(s, sources, verdict)
 	}
-	slices.SortStableFunc(verdict.Findings, func(a, b rule.Finding) int { return b.Action.Severity() - a.Action.Severity() })
+	verdict.Sort()
 }
 
 // doubtAdmission warns of what would be denied had the job been created small, and scaled up since.
@@ -179,15 +179,12 @@ func (r *Run) createdToFit(s *Step) (old *api.Resource, possible bool) {
 
 // pinned is old with another max parallelism filled in.
 func pinned(old *api.Resource, n int64) *api.Resource {
-	spec := *withoutPin(old).RunSpec()
-	spec.FlinkConfiguration = spec.FlinkConfiguration.With(defaults.MaxParallelism, strconv.FormatInt(n, 10))
-	return annotated(old.WithRunSpec(&spec), func(a *api.Annotations) { a.Defaulted += "," + defaults.MaxParallelism })
+	with := withoutPin(old).RunSpec().FlinkConfiguration.With(defaults.MaxParallelism, strconv.FormatInt(n, 10))
+	return annotated(old.WithConfiguration(with), func(a *api.Annotations) { a.Defaulted += "," + defaults.MaxParallelism })
 }
 
 func withoutPin(old *api.Resource) *api.Resource {
-	spec := *old.RunSpec()
-	spec.FlinkConfiguration = spec.FlinkConfiguration.Without(func(e api.Entry) bool { return e.Key == defaults.MaxParallelism })
-	return old.WithRunSpec(&spec)
+	return old.WithConfiguration(old.RunSpec().FlinkConfiguration.Without(func(e api.Entry) bool { return e.Key == defaults.MaxParallelism }))
 }
 
 // AssumedPin is the max parallelism that Old is only thought to have. The job may have been created before

@@ -1,15 +1,14 @@
 package dryrun
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/flink-guard/flink-guard/internal/report"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/flink-guard/flink-guard/internal/report"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -88,7 +87,7 @@ func withFlinkVersion(r *api.Resource, version release.Version) *api.Resource {
 		decode = api.DecodeManifest
 	}
 	path := append(strings.Split(r.SpecPath(), "."), "flinkVersion")
-	moved, err := decode(withField(r.JSON(), path, fmt.Appendf(nil, `"v%d_%d"`, version.Major, version.Minor)))
+	moved, err := decode(withField(r.JSON(), path, strconv.AppendQuote(nil, version.Enum())))
 	if err != nil {
 		panic(err) // r was decoded from the same JSON but for one string
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
+	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rules"
 )
@@ -175,16 +176,11 @@ func traitsOf(w *workload.Workload) traits {
 	}
 
 	job := w.Spec.Job
-	image, _, _ := strings.Cut(w.Spec.Image, "@")
-	if colon := strings.LastIndexByte(image, ':'); colon > strings.LastIndexByte(image, '/') {
-		// A tag is a version, unless it starts with a word, as in jobs:orders-1.4.
-		tag := image[colon+1:]
-		if at := versionNumber().FindStringIndex(tag); at == nil {
-			tag = ""
-		} else {
-			tag = tag[:at[0]]
-		}
-		image = image[:colon] + ":" + tag
+	ref := pod.ParseImage(w.Spec.Image)
+	image := ref.Name
+	// A tag is a version, unless it starts with a word, as in jobs:orders-1.4.
+	if at := versionNumber().FindStringIndex(ref.Tag); at != nil && at[0] > 0 {
+		image += ":" + ref.Tag[:at[0]]
 	}
 	var jar string
 	if job.JarURI != nil {

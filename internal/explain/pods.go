@@ -30,13 +30,11 @@ func (p *page) pods() {
 	cpu, cpuKnown := p.TotalCPU()
 	memory, memoryKnown := p.TotalMemory()
 	total := cmp.Or(amounts(cpu, cpuKnown, int64(memory), memoryKnown), unknown)
-	if p.onDemand() && total != unknown {
+	if p.OnDemand() && total != unknown {
 		total += " before any job runs"
 	}
 	p.row("Total", "%s", total)
 }
-
-func (p *page) onDemand() bool { return p.Is(workload.SessionCluster) && !p.Spec.Standalone() }
 
 func (p *page) parallelism() string {
 	parallelism := p.Parallelism()
@@ -61,7 +59,7 @@ func (p *page) taskManagers() string {
 	slots, slotsKnown := p.Slots()
 	each := p.each(workload.TaskManager)
 	switch {
-	case p.onDemand() && slotsKnown:
+	case p.OnDemand() && slotsKnown:
 		return "started as jobs need them, with " + inSlots(slots) + each
 	case !counted:
 		return unknown

@@ -18,9 +18,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
-// operatorsFlink is the Flink inside the operator, with which it reads every job's configuration.
-var operatorsFlink = release.V(1, 20)
-
 // respelling is what --keys makes of one resource.
 type respelling struct {
 	edits    []rule.Edit
@@ -84,7 +81,7 @@ func replacement(r *dryrun.Run, s *dryrun.Step, w *workload.Workload, v config.V
 // objection says why the last of some edits must not be made, given that the others are.
 func objection(w *workload.Workload, edits []rule.Edit) string {
 	last, after := edits[len(edits)-1], edited(w, edits)
-	if known := option.For(operatorsFlink); !last.Remove && known.Lookup(last.Field.Key) != nil && known.Lookup(last.RenameTo) == nil {
+	if known := option.For(release.InOperator); !last.Remove && known.Lookup(last.Field.Key) != nil && known.Lookup(last.RenameTo) == nil {
 		return "the operator does not know its new spelling, " + last.RenameTo
 	}
 	if setting, differs := difference(w, after, last); differs {
@@ -127,13 +124,13 @@ func readersOf(table *option.Table, key string) []*option.Option {
 }
 
 func edited(w *workload.Workload, edits []rule.Edit) *workload.Workload {
-	spec := *w.Spec
+	c := w.Spec.FlinkConfiguration
 	for _, edit := range edits {
-		entries := spec.FlinkConfiguration.Entries.All(edit.Field.Key)
-		spec.FlinkConfiguration = spec.FlinkConfiguration.Without(func(e api.Entry) bool { return e.Key == edit.Field.Key })
+		entries := c.Entries.All(edit.Field.Key)
+		c = c.Without(func(e api.Entry) bool { return e.Key == edit.Field.Key })
 		if !edit.Remove && len(entries) > 0 {
-			spec.FlinkConfiguration = spec.FlinkConfiguration.With(edit.RenameTo, entries[len(entries)-1].Text)
+			c = c.With(edit.RenameTo, entries[len(entries)-1].Text)
 		}
 	}
-	return w.Edited(w.Resource.WithRunSpec(&spec))
+	return w.Edited(w.Resource.WithConfiguration(c))
 }

@@ -8,13 +8,15 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 )
 
 // parseJSON reads one value after another, as jq prints them.
 func (c chunk) parseJSON() parsed {
 	builder := jsonBuilder{
 		cursor:  c.cursor(),
-		decoder: jsontext.NewDecoder(strings.NewReader(c.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),
+		decoder: jsontext.NewDecoder(strings.NewReader(c.text), api.DecodeOptions),
 	}
 	var result parsed
 	for {

@@ -15,8 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/flink-guard/flink-guard/pkg/guard"
-	"github.com/flink-guard/flink-guard/pkg/policy"
-	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
 // Reading the path again follows whatever put a new file there, the kubelet's
@@ -25,9 +23,8 @@ const reloadInterval = time.Second
 
 // File keeps an engine in step with a policy file.
 type File struct {
-	path    string
-	builtIn []rule.Rule
-	log     *zap.Logger
+	path string
+	log  *zap.Logger
 
 	engine   *guard.Guard
 	contents []byte // as last read
@@ -39,13 +36,13 @@ type File struct {
 }
 
 // Load reads the policy at path. With no path the default policy holds.
-func Load(path string, builtIn []rule.Rule, metrics prometheus.Registerer, log *zap.Logger) (*File, error) {
+func Load(path string, metrics prometheus.Registerer, log *zap.Logger) (*File, error) {
 	reloads := promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "flink_guard_policy_reloads_total",
 		Help: "Changes of the policy file, by whether they were taken.",
 	}, []string{"result"})
 	f := &File{
-		path: path, builtIn: builtIn, log: log,
+		path: path, log: log,
 		successes: reloads.WithLabelValues("success"),
 		failures:  reloads.WithLabelValues("failure"),
 		valid: promauto.With(metrics).NewGauge(prometheus.GaugeOpts{
@@ -56,7 +53,7 @@ func Load(path string, builtIn []rule.Rule, metrics prometheus.Registerer, log *
 	f.valid.Set(1)
 	var err error
 	if path == "" {
-		f.engine, err = guard.New(builtIn, policy.Default())
+		f.engine, err = guard.Load(nil)
 	} else {
 		_, err = f.read()
 	}
@@ -100,19 +97,11 @@ func (f *File) read() (changed bool, err error) {
 		return false, f.invalid
 	}
 	f.contents, f.invalid = contents, nil
-	engine, err := f.compile(contents)
+	engine, err := guard.Load(contents)
 	if err != nil {
 		f.invalid = fmt.Errorf("policy %s: %w", f.path, err)
 		return false, f.invalid
 	}
 	f.engine = engine
 	return true, nil
-}
-
-func (f *File) compile(contents []byte) (*guard.Guard, error) {
-	parsed, err := policy.Parse(contents, f.builtIn)
-	if err != nil {
-		return nil, err
-	}
-	return guard.New(f.builtIn, parsed)
 }

@@ -38,7 +38,7 @@ func TestAChangedPolicyIsTakenAndABrokenOneLeavesTheLastGoodOneInForce(t *testin
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		core, logs := observer.New(zap.ErrorLevel)
-		f, err := Load(mount(t, dir, "profile: minimal"), nil, prometheus.NewRegistry(), zap.New(core))
+		f, err := Load(mount(t, dir, "profile: minimal"), prometheus.NewRegistry(), zap.New(core))
 		require.NoError(t, err)
 		engines := make(chan *guard.Guard, 10)
 		inForce := f.Engine()
@@ -72,8 +72,8 @@ func TestAChangedPolicyIsTakenAndABrokenOneLeavesTheLastGoodOneInForce(t *testin
 
 func TestAPolicyThatCannotBeUsedAtStartIsAnError(t *testing.T) {
 	dir := t.TempDir()
-	_, err := Load(filepath.Join(dir, "policy.yaml"), nil, prometheus.NewRegistry(), zap.NewNop())
+	_, err := Load(filepath.Join(dir, "policy.yaml"), prometheus.NewRegistry(), zap.NewNop())
 	assert.ErrorIs(t, err, os.ErrNotExist)
-	_, err = Load(mount(t, dir, "profil: strict"), nil, prometheus.NewRegistry(), zap.NewNop())
+	_, err = Load(mount(t, dir, "profil: strict"), prometheus.NewRegistry(), zap.NewNop())
 	assert.ErrorContains(t, err, "profil")
 }

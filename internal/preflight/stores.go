@@ -125,16 +125,12 @@ func (s *stores) snapshotAt(ctx context.Context, job *workload.Workload, path st
 // read gives a damaged snapshot as an answer, and one of a format that it does not know as an error.
 func (s *stores) read(ctx context.Context, path string) (*rules.StoredSnapshot, error) {
 	defer s.waits.begin("reading the snapshot " + redact.Plain(path))("")
-	name, entry, err := s.storage.FindSnapshot(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := s.storage.Open(ctx, name)
+	file, err := s.storage.OpenSnapshot(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	stored := &rules.StoredSnapshot{Dir: storage.Dir(name), File: name, Written: entry.Modified}
+	stored := &rules.StoredSnapshot{Dir: storage.Dir(file.Path), File: file.Path, Written: file.Written}
 	switch stored.Snapshot, err = snapshot.Read(file); {
 	case errors.Is(err, snapshot.ErrCutOff) || errors.Is(err, snapshot.ErrCorrupt):
 		stored.Snapshot, stored.Damage = nil, err

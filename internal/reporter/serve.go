@@ -1,21 +1,14 @@
 package reporter
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-// Serve serves /metrics, /healthz and /readyz until ctx ends. The address 0 serves nothing.
-func (r *Reporter) Serve(ctx context.Context, address string, metrics prometheus.Gatherer) error {
-	if address == "0" {
-		return nil
-	}
+// Handler answers /metrics, /healthz and /readyz.
+func (r *Reporter) Handler(metrics prometheus.Gatherer) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{MaxRequestsInFlight: 3}))
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
@@ -24,10 +17,5 @@ func (r *Reporter) Serve(ctx context.Context, address string, metrics prometheus
 			http.Error(w, "the cache is still filling", http.StatusServiceUnavailable)
 		}
 	})
-	server := &http.Server{Addr: address, Handler: mux, ReadTimeout: 10 * time.Second, WriteTimeout: 30 * time.Second}
-	context.AfterFunc(ctx, func() { _ = server.Close() })
-	if err := server.ListenAndServe(); !errors.Is(err, http.ErrServerClosed) {
-		return fmt.Errorf("serving metrics: %w", err)
-	}
-	return nil
+	return mux
 }

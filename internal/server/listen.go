@@ -81,7 +81,8 @@ func (s *Server) serveReviews(accepting, stop context.Context) error {
 	return nil
 }
 
-func servePlain(ctx context.Context, what, address string, handler http.Handler) error {
+// ServePlain serves HTTP until ctx ends. The address 0 serves nothing.
+func ServePlain(ctx context.Context, what, address string, handler http.Handler) error {
 	if address == off {
 		return nil
 	}

@@ -1,5 +1,5 @@
-// Package server owns the life of the webhook process: its listeners, its
-// probes, its log, and the drain before it stops. What it serves is handed to it.
+// Package server owns the life of a long-running process: its listeners and its log,
+// and the webhook's probes and its drain before it stops. What it serves is handed to it.
 package server
 
 import (
@@ -72,8 +72,8 @@ func (s *Server) Run(stop context.Context) error {
 
 	metrics := http.NewServeMux()
 	metrics.Handle("GET /metrics", promhttp.HandlerFor(s.Metrics, promhttp.HandlerOpts{}))
-	group.Go(func() error { return servePlain(alive, "metrics", s.MetricsAddress, metrics) })
-	group.Go(func() error { return servePlain(alive, "probes", s.ProbeAddress, s.probes(stop)) })
+	group.Go(func() error { return ServePlain(alive, "metrics", s.MetricsAddress, metrics) })
+	group.Go(func() error { return ServePlain(alive, "probes", s.ProbeAddress, s.probes(stop)) })
 	return group.Wait()
 }
 

@@ -39,7 +39,7 @@ func (g *Guard) begin(ctx context.Context, req Request) *evaluation {
 	settings := g.policy.For(w.Resource.Metadata.Namespace, evidence)
 	limits, raisedBy := g.policy.RaisedLimits(w.Resource.Ref(), req.Now, settings)
 	subject := &rule.Subject{
-		Workload: w, Change: upgrade.Plan(nil, w), Operation: req.Operation, Limits: limits, Now: req.Now, Foreground: req.Foreground,
+		Workload: w, Change: upgrade.Plan(nil, w), Operation: req.Operation, Limits: limits, Foreground: req.Foreground,
 	}
 	// Nothing of a canary was ever judged, so it is a new resource once it loses its label.
 	if req.Operation == rule.Update && (!req.Old.Canary() || req.Old.Deployed()) {
@@ -81,7 +81,7 @@ func (e *evaluation) conclude() Verdict {
 		e.admitAnyway()
 		e.verdict.Contact = e.settings.Contact
 	}
-	e.verdict.sort()
+	e.verdict.Sort()
 	return e.verdict
 }
 

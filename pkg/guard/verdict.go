@@ -38,9 +38,10 @@ func (v *Verdict) join(other Verdict) {
 	v.Acknowledged = append(v.Acknowledged, other.Acknowledged...)
 	v.Exempted = append(v.Exempted, other.Exempted...)
 	v.Failures = append(v.Failures, other.Failures...)
-	v.sort()
+	v.Sort()
 }
 
-func (v *Verdict) sort() {
+// Sort puts the most severe findings first.
+func (v *Verdict) Sort() {
 	slices.SortStableFunc(v.Findings, func(a, b rule.Finding) int { return b.Action.Severity() - a.Action.Severity() })
 }

@@ -39,7 +39,7 @@ func (p *parser) customRule(at string, entry customRuleEntry) rule.Rule {
 		oneOf(p, index(join(at, "kinds"), i), kind, api.Kinds)
 	}
 	if len(entry.Kinds) == 0 {
-		entry.Kinds = []api.Kind{api.KindDeployment, api.KindSessionJob, api.KindBlueGreen}
+		entry.Kinds = api.RunningKinds
 	}
 	entry.Field = cmp.Or(entry.Field, "spec")
 	entry.Message = strings.TrimSuffix(oneLine(cmp.Or(entry.Message, "the policy requires "+entry.Expression)), ".")

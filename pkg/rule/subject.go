@@ -41,7 +41,6 @@ type Subject struct {
 	Operation Operation
 	// Limits are the policy's, for this resource. Rules must not change them.
 	Limits *Limits
-	Now    time.Time
 	// Foreground is true for a Delete that removes what the resource owns before the resource itself.
 	Foreground bool
 	// Inherited is true for a session job that is judged because its cluster changes.

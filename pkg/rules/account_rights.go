@@ -25,7 +25,7 @@ var accountRights = rule.Rule{
 	Needs: "the namespace's accounts and their rights",
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !needsOthers(s) || onVendor(s.Workload) {
+		if !needsOthers(s) || s.OnVendor() {
 			return
 		}
 		var seen seenOnce
@@ -53,7 +53,7 @@ var accountRights = rule.Rule{
 				r.AtField(at).About("token").Problem("the %s needs the Kubernetes API, and its pod gets no token", role.Name).Fix("%s", fix)
 			}
 			if first {
-				checkRights(s, r, field, role, namespace.Need{Namespace: ref.Namespace, Account: name, Cluster: pod.ClusterName(s.Workload), Rights: rights})
+				checkRights(s, r, field, role, namespace.Need{Namespace: ref.Namespace, Account: name, Cluster: s.ClusterName(), Rights: rights})
 			}
 		}
 	},

@@ -53,7 +53,7 @@ func ownerOf(s *rule.Subject, dir, jobID string) (owner *api.Resource, certain b
 		others[job.Ref()] = true
 	}
 	for _, job := range candidates {
-		live := !job.Terminating() && !job.RunSpec().Job.Suspended() && !job.Status.Job.Ended()
+		live := isRunning(job) && !job.Status.Job.Ended()
 		switch {
 		case job.Status.Job.ID == jobID:
 			return job, live

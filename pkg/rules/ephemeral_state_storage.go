@@ -63,7 +63,7 @@ var ephemeralStateStorage = rule.Rule{
 // followsCheckpointDir is true of an HA dir that the defaults have just derived. The user
 // never wrote it, and it moves with the checkpoint dir.
 func followsCheckpointDir(s *rule.Subject, dir config.Value) bool {
-	if s.Operation != rule.Create || !strings.Contains(s.Resource.Annotations().Defaulted, dir.Key) {
+	if s.Operation != rule.Create || !s.Resource.Filled(dir.Key) {
 		return false
 	}
 	checkpoints := s.Config.Get(config.CheckpointDir)

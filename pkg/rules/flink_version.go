@@ -18,7 +18,7 @@ var flinkVersion = rule.Rule{
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		const fix = "set it to the version in the image, such as v1_20"
 		switch text := s.Spec.FlinkVersion; {
-		case s.Resource.Unresolved(text), text == "" && (s.OnEMR() || s.OnIBM()):
+		case s.Resource.Unresolved(text), text == "" && s.OnVendor():
 		case text == "":
 			r.At("flinkVersion").Problem("is missing").Fix(fix)
 		case !s.Version.Known() || text[0] != 'v' || strings.Contains(text, "."):

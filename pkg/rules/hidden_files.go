@@ -33,7 +33,7 @@ var hiddenFiles = rule.Rule{
 		for _, role := range workload.Roles {
 			for _, file := range flinkFiles {
 				if cover := pod.CoverOf(s.Workload, role, file); cover.Hides != truth.No {
-					r.AtField(mountField(s, role, cover)).About(cover.Mount.MountPath).If(cover.Hides).UnsureUnless(!onVendor(s.Workload)).
+					r.AtField(mountField(s, role, cover)).About(cover.Mount.MountPath).If(cover.Hides).UnsureUnless(!s.OnVendor()).
 						Problem("the mount at %s hides %s, so the %s cannot start", redact.Quote(cover.Mount.MountPath), path.Dir(file), role.Name).
 						Fix("mount the volume elsewhere, or mount single files with subPath")
 					return
@@ -60,7 +60,7 @@ func checkJarCover(s *rule.Subject, r *rule.Reporter, jar string) (reported bool
 			fix = "remove jarURI and set job.entryClass: the operator then mounts nothing, and Flink finds the jar there by itself"
 		}
 	}
-	r.AtField(field).About("jar", cover.Mount.MountPath).If(cover.Hides).UnsureUnless(!onVendor(s.Workload)).
+	r.AtField(field).About("jar", cover.Mount.MountPath).If(cover.Hides).UnsureUnless(!s.OnVendor()).
 		Problem(problem, redact.Quote(cover.Mount.MountPath), redact.Quote(jar)).Fix("%s", fix)
 	return true
 }

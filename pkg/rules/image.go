@@ -26,7 +26,7 @@ var image = rule.Rule{
 	SupersededBy: []string{"image-flink", "image-plugin"},
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		text, field := pod.Image(s.Workload, workload.JobManager)
-		if text == "" && !onVendor(s.Workload) && s.Config.Get("kubernetes.container.image").IsUnset() && !pod.Merged(s.Workload, workload.JobManager).Incomplete {
+		if text == "" && !s.OnVendor() && s.Config.Get("kubernetes.container.image").IsUnset() && !pod.Merged(s.Workload, workload.JobManager).Incomplete {
 			r.AtField(field).About("none").Unsure().Problem("is missing, so the pods run the stock image of the Flink inside the operator, whatever flinkVersion says").
 				Fix("name an image")
 		}

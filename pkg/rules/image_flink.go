@@ -52,7 +52,7 @@ func checkImageVersion(s *rule.Subject, r *rule.Reporter, c *container.Container
 	} else if actual.Known() && s.Version.Known() && actual != s.Version {
 		r.AtField(c.Field).About("version", actual.String(), s.Version.String()).UnsureUnless(actual.Major != s.Version.Major && wouldStart(s)).
 			Problem("the image has Flink %s, but flinkVersion says %s", redact.Plain(c.Flink.Release), s.Version).
-			Fix("use an image of Flink %s, or set flinkVersion: v%d_%d", s.Version, actual.Major, actual.Minor)
+			Fix("use an image of Flink %s, or set flinkVersion: %s", s.Version, actual.Enum())
 	}
 }
 

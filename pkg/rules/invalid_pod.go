@@ -37,7 +37,7 @@ var invalidPod = rule.Rule{
 				if !seen.first(field.String(), fault.Problem) {
 					continue
 				}
-				r.AtField(field).About(fault.Part.List, fault.Part.Name, fault.Problem).UnsureUnless(!fault.Doubtful && !onVendor(s.Workload)).
+				r.AtField(field).About(fault.Part.List, fault.Part.Name, fault.Problem).UnsureUnless(!fault.Doubtful && !s.OnVendor()).
 					Problem("the %s's pod would be refused: %s", role.Name, fault.Problem).Fix("%s%s", fault.Fix, positionHint(s.Workload, role, fault))
 			}
 		}

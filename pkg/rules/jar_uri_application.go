@@ -20,7 +20,7 @@ func checkApplicationJar(s *rule.Subject, r *rule.Reporter) {
 	uri, given := pod.JarURI(s.Workload), s.Spec.Job.JarURI != nil
 	jar := workload.ParseLocation(uri)
 	report := func() rule.Report {
-		return r.At("job.jarURI").About("jar", jar.Scheme).UnsureUnless(!onVendor(s.Workload))
+		return r.At("job.jarURI").About("jar", jar.Scheme).UnsureUnless(!s.OnVendor())
 	}
 	const inImage = "put the jar into the image, and name it as local:///path/to/job.jar"
 	switch {
@@ -31,7 +31,7 @@ func checkApplicationJar(s *rule.Subject, r *rule.Reporter) {
 		}
 	case pod.IsPython(s.Workload):
 	case !given:
-		if s.Config.Get("pipeline.jars").IsUnset() && !onVendor(s.Workload) {
+		if s.Config.Get("pipeline.jars").IsUnset() && !s.OnVendor() {
 			// Flink 2.1 can do without, once the operator is built on it too.
 			report().UnsureUnless(s.Operator.AtLeast(1, 16) == truth.No || (s.Version.Known() && !s.Version.AtLeast(2, 0))).
 				Problem("is missing, and a native Java application does not start without a jar").Fix(inImage)
@@ -57,6 +57,6 @@ func checkApplicationJar(s *rule.Subject, r *rule.Reporter) {
 func checkArtifacts(s *rule.Subject, r *rule.Reporter) {
 	if list := s.Config.Get("user.artifacts.artifact-list"); list.IsGiven() && !s.Spec.Standalone() && !pod.IsPython(s.Workload) && s.Config.Bool(rawHTTP) == truth.No &&
 		slices.ContainsFunc(value.List(list.Text), func(item string) bool { return strings.HasPrefix(item, "http://") }) && list.Option != nil {
-		r.AtValue(list).UnsureUnless(!onVendor(s.Workload)).Problem("Flink refuses to fetch an artifact over plain http").Fix("use https, or set %s: \"true\"", rawHTTP)
+		r.AtValue(list).UnsureUnless(!s.OnVendor()).Problem("Flink refuses to fetch an artifact over plain http").Fix("use https, or set %s: \"true\"", rawHTTP)
 	}
 }

@@ -34,9 +34,8 @@ var legacyHeapSize = rule.Rule{
 				}
 				continue
 			}
-			spec := *s.Spec
-			spec.FlinkConfiguration = spec.FlinkConfiguration.With(old.takenAs, v.Text+old.unit)
-			if s.Memory(old.role).Sound() && s.Edited(s.Resource.WithRunSpec(&spec)).Memory(old.role).Fault != nil {
+			asTaken := s.Resource.WithConfiguration(s.Spec.FlinkConfiguration.With(old.takenAs, v.Text+old.unit))
+			if s.Memory(old.role).Sound() && s.Edited(asTaken).Memory(old.role).Fault != nil {
 				r.AtValue(v).UnsureUnless(s.ExactOptions() && old.unit == "").
 					Problem("Flink's start script takes this for %s, which does not fit the %s's memory, and exits", old.takenAs, old.role.Name).Fix("remove it")
 			}

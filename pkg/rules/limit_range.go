@@ -37,7 +37,7 @@ var limitRange = rule.Rule{
 					whose = "container " + redact.Quote(breach.Container) + "'s"
 				}
 				if !admitted(s, role) && seen.first(field.String(), breach.Problem) {
-					r.AtField(field).OfValue(breach.Problem).UnsureUnless(!p.Incomplete && !onVendor(s.Workload)).
+					r.AtField(field).OfValue(breach.Problem).UnsureUnless(!p.Incomplete && !s.OnVendor()).
 						Problem("LimitRange %s refuses the %s: %s %s", redact.Quote(breach.Range), role.Name, whose, breach.Problem).
 						Fix("%s, or widen the LimitRange", breach.Fix)
 				}

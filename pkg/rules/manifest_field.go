@@ -28,7 +28,7 @@ var manifestField = rule.Rule{
 				r.AtField(fault.Field).Problem("%s has no such field", s.Resource.Kind).Fix("spell it %s", fault.NearMiss)
 			case fault.BelongsIn != "":
 				r.AtField(fault.Field).Problem("this field does not belong here").Fix("move it to %s", fault.BelongsIn)
-			case !s.OnEMR() && !s.OnIBM():
+			case !s.OnVendor():
 				r.AtField(fault.Field).Problem("%s has no such field up to operator 1.15", s.Resource.Kind).Fix("remove it").
 					UnsureUnless(s.Operator.AtLeast(1, 16) == truth.No)
 			}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -55,7 +54,7 @@ var maxParallelismChange = rule.Rule{
 func reportMaxParallelism(s *rule.Subject, report rule.Report, m upgrade.MaxParallelism, n int64) {
 	state := s.Change.State()
 	// With no old version to go by, the value that the defaults fill in is not the one that the job has.
-	filled := state.Path == "" && !state.Own() && slices.Contains(api.SplitList(s.Resource.Annotations().Defaulted), string(config.MaxParallelism))
+	filled := state.Path == "" && !state.Own() && s.Resource.Filled(string(config.MaxParallelism))
 	switch {
 	case isGuess(state, m):
 		report.Unsure().Problem("the restore fails unless the job's state has a max parallelism of %d, which depends on how the job was created", n).Fix(askTheCluster)

@@ -32,7 +32,7 @@ var memoryBudget = rule.Rule{
 			case fault.Class == memory.Missing:
 				r.AtField(s.MemoryField(role)).About(role.Name).Measure(math.Inf(1)).
 					Problem("nothing says how much memory a %s gets", role.Name).Fix("set it, for example to 2g").
-					UnsureUnless(!s.OnEMR() && !s.OnIBM())
+					UnsureUnless(!s.OnVendor())
 			default:
 				reportMemory(s, r, role, fault)
 			}

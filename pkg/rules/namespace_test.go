@@ -25,7 +25,7 @@ import (
 // liveCluster is a cluster's sources with fixed answers. It counts what it is asked.
 type liveCluster struct {
 	limits    namespace.Limits
-	pods      map[string][]namespace.Running
+	pods      map[string][]*corev1.Pod
 	nodes     []namespace.Node
 	admission namespace.Admission
 	operator  *config.Operator
@@ -48,7 +48,7 @@ func (c *liveCluster) Lacks(context.Context, namespace.Need) (namespace.Lack, er
 	return namespace.Lack{}, nil
 }
 
-func (c *liveCluster) FlinkPods(context.Context, string) (map[string][]namespace.Running, error) {
+func (c *liveCluster) FlinkPods(context.Context, string) (map[string][]*corev1.Pod, error) {
 	if c.pods == nil {
 		return nil, lookup.ErrUnknown
 	}
@@ -115,16 +115,16 @@ func TestLookUpsStayOffUpdatesThatChangeNothingTheyDependOn(t *testing.T) {
 }
 
 // running is n pods on node a.
-func running(n int, cpu string) []namespace.Running {
+func running(n int, cpu string) []*corev1.Pod {
 	container := corev1.Container{Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse(cpu)}}}
-	return slices.Repeat([]namespace.Running{{Spec: corev1.PodSpec{NodeName: "a", Containers: []corev1.Container{container}}}}, n)
+	return slices.Repeat([]*corev1.Pod{{Spec: corev1.PodSpec{NodeName: "a", Containers: []corev1.Container{container}}}}, n)
 }
 
 func TestAQuotaCountsWhatTheOldPodsFree(t *testing.T) {
 	// The job's own pods request 5 CPU, and others 3.
 	quota := fromYAML[*corev1.ResourceQuota](t, "{metadata: {name: team}, spec: {hard: {cpu: 10}}, status: {used: {cpu: 8}}}")
 	estimated := &liveCluster{limits: namespace.Limits{Quotas: []*corev1.ResourceQuota{quota}}}
-	measured := &liveCluster{limits: estimated.limits, pods: map[string][]namespace.Running{"orders": running(5, "1"), "orders-blue": running(5, "1")}}
+	measured := &liveCluster{limits: estimated.limits, pods: map[string][]*corev1.Pod{"orders": running(5, "1"), "orders-blue": running(5, "1")}}
 	const id, restart = "resource-quota", "restartNonce: 1"
 
 	for _, c := range []*liveCluster{estimated, measured} {
@@ -142,7 +142,7 @@ func TestPodsNeedANodeThatTakesThem(t *testing.T) {
 		return namespace.Node{Node: fromYAML[*corev1.Node](t, text), Requested: fromYAML[corev1.ResourceList](t, requested)}
 	}
 	c := &liveCluster{
-		pods: map[string][]namespace.Running{"orders": running(5, "1")},
+		pods: map[string][]*corev1.Pod{"orders": running(5, "1")},
 		nodes: []namespace.Node{
 			node("{metadata: {name: a}, status: {allocatable: {cpu: 8, memory: 32Gi, pods: 110}}}", "{cpu: 6}"),
 			node("{metadata: {name: b, labels: {pool: spot}}, spec: {taints: [{key: spot, effect: NoSchedule}]}, status: {allocatable: {cpu: 64, memory: 256Gi, pods: 110}}}", "{}"),

@@ -16,7 +16,7 @@ var overwrittenField = rule.Rule{
 	On:          workload.Clusters,
 	NeverDenies: true,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !podsInQuestion(s) || onVendor(s.Workload) {
+		if !podsInQuestion(s) || s.OnVendor() {
 			return
 		}
 		var seen seenOnce

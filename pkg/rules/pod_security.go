@@ -21,7 +21,7 @@ var podSecurity = rule.Rule{
 	Needs: "the namespace's labels",
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !startsPods(s) || onVendor(s.Workload) {
+		if !startsPods(s) || s.OnVendor() {
 			return
 		}
 		home, _ := workload.GetNamespace(s.Evidence, s.Resource.Metadata.Namespace)

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -34,7 +33,7 @@ var resourceValues = rule.Rule{
 		}
 		// Flink reads its default of -1 as one core for each slot. The operator's standalone code does not.
 		if s.Spec.Standalone() && !s.Spec.TaskManager.CPU().Set && s.Config.AsOperatorReads("kubernetes.taskmanager.cpu").IsUnset() {
-			r.AtField(sizeField(s, workload.TaskManager, corev1.ResourceCPU)).UnsureUnless(!onVendor(s.Workload)).
+			r.AtField(s.CPUField(workload.TaskManager)).UnsureUnless(!s.OnVendor()).
 				Problem("is missing, so the operator asks for -1 CPU and the API server refuses the standalone TaskManagers").Fix("set it, for example to 1")
 		}
 	},

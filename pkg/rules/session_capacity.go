@@ -2,7 +2,6 @@ package rules
 
 import (
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
-	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -35,10 +34,8 @@ var sessionCapacity = rule.Rule{
 			field, where = "job.parallelism", " on session cluster "+redact.Quote(s.Spec.DeploymentName)+" and apply that first"
 		}
 		// A job that is resumed asks for no more than it had, so it only gets a warning.
-		r.At(field).Measure(float64(needed-taskManagers*slots)).UnsureUnless(!resumes(s.Change)).
+		r.At(field).Measure(float64(needed-taskManagers*slots)).UnsureUnless(!s.Change.Resumes()).
 			Problem("the cluster's jobs need %d slots, and it has %d", needed, taskManagers*slots).
 			Fix("raise taskManager.replicas to %d%s", enough, where)
 	},
 }
-
-func resumes(c upgrade.Change) bool { return c.Old != nil && c.Old.Spec.Job.Suspended() }

@@ -30,7 +30,7 @@ var stateBackend = rule.Rule{
 		} else if v.Is("forst") {
 			report.Fix("use rocksdb, or move to Flink 2")
 		}
-		if !s.ExactOptions() || v.IsBlank() || s.OnEMR() || s.OnIBM() {
+		if !s.ExactOptions() || v.IsBlank() || s.OnVendor() {
 			report.Unsure()
 		}
 	},

@@ -3,7 +3,6 @@ package rules
 import (
 	"strings"
 
-	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
@@ -69,12 +68,6 @@ func describePlace(place string) string {
 }
 
 func otherEndpoint(before, after *workload.Workload) (key string, moved bool) {
-	endpointOf := func(w *workload.Workload) config.Value {
-		if v := w.Config.Literal(redact.Endpoints[1]); v.IsSet() {
-			return v
-		}
-		return w.Config.Literal(redact.Endpoints[0])
-	}
-	old, next := endpointOf(before), endpointOf(after)
+	old, next := before.S3Endpoint(), after.S3Endpoint()
 	return next.Key, !old.IsUnknown() && !next.IsUnknown() && old.Text != next.Text
 }

@@ -61,10 +61,10 @@ var statefulRename = rule.Rule{
 		case !s.HasRestorePath() && !(s.Is(workload.Application) && s.Config.Get(newerRestorePath).IsGiven()):
 			r.At("job.initialSavepointPath").If(holdsState).UnsureUnless(predecessor.Certain).
 				Problem("%s, but would start without its state", replaces).Fix("%s", fix)
-		case path != "" && samePath(path, old.Spec.Job.InitialSavepointPath):
+		case path != "" && upgrade.SameSnapshot(path, old.Spec.Job.InitialSavepointPath):
 			r.At("job.initialSavepointPath").If(holdsState).UnsureUnless(predecessor.Certain).
 				Problem("%s, but would start from the savepoint that the old job began with, and lose its state since", replaces).Fix("%s", fix)
-		case path != "" && last != "" && !samePath(path, last):
+		case path != "" && last != "" && !upgrade.SameSnapshot(path, last):
 			r.At("job.initialSavepointPath").Unsure().
 				Problem("%s, which stopped with another savepoint, %s", replaces, redact.Quote(last)).Fix("%s", fix)
 		}
@@ -76,11 +76,4 @@ var statefulRename = rule.Rule{
 				Problem("%s, whose max parallelism is %d, and cannot restore its savepoint with %d", replaces, was, is).Fix("set it to %d", was)
 		}
 	},
-}
-
-func samePath(a, b string) bool {
-	bare := func(path string) string {
-		return strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(path), "/"), "/_metadata")
-	}
-	return bare(a) == bare(b)
 }

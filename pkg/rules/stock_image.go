@@ -33,7 +33,7 @@ var stockImage = rule.Rule{
 			text, _ := pod.Image(s.Workload, role)
 			ref := pod.ParseImage(text)
 			release, stock := ref.Release()
-			if !stock || onVendor(s.Workload) || !s.Config.Get(pod.EntryPathKey).IsUnset() {
+			if !stock || s.OnVendor() || !s.Config.Get(pod.EntryPathKey).IsUnset() {
 				continue
 			}
 			p := pod.Of(s.Workload, role)
@@ -58,7 +58,7 @@ func checkPlugins(s *rule.Subject, r *rule.Reporter, role *workload.Role, names,
 	if api.HasPlaceholder(names) {
 		return
 	}
-	for name := range strings.FieldsSeq(strings.ReplaceAll(names, ";", " ")) {
+	for name := range dist.PluginNames(names) {
 		stem, isJar := strings.CutSuffix(name, ".jar")
 		plugin, version := stem, ""
 		if dash := strings.LastIndexByte(stem, '-'); dash >= 0 {

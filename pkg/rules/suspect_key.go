@@ -48,7 +48,7 @@ func checkUnknownKey(s *rule.Subject, r *rule.Reporter, v config.Value) {
 		}
 	} else if meant, near := table.NearMiss(v.Key); near {
 		r.AtValue(v).Problem("neither Flink nor the operator has this key").Fix("write %s, if that is what you meant", meant).Unsure()
-	} else if s.ExactOptions() && !onVendor(s.Workload) {
+	} else if s.ExactOptions() && !s.OnVendor() {
 		checkUnreadKey(s, r, v)
 	}
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"strings"
-
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -26,7 +24,7 @@ var unsentConfiguration = rule.Rule{
 		for v := range s.Config.Own() {
 			// The operator names the savepoint directory in each request for a savepoint.
 			if config.IsOperatorKey(v.Key) || v.Key == s.Config.AsOperatorReads(config.SavepointDir).Key || v.Option == nil ||
-				host.Config.Get(config.Setting(v.Key)).Text == v.Text || strings.Contains(s.Resource.Annotations().Defaulted, v.Key) {
+				host.Config.Get(config.Setting(v.Key)).Text == v.Text || s.Resource.Filled(v.Key) {
 				continue
 			}
 			unsent = append(unsent, redact.Plain(v.Key))

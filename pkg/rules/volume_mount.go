@@ -27,13 +27,12 @@ var volumeMount = rule.Rule{
 		if !podsInQuestion(s) {
 			return
 		}
-		reported := map[string]bool{}
+		var seen seenOnce
 		for _, role := range workload.Roles {
 			p := pod.Of(s.Workload, role)
 			// Merging that gives a volume two types also takes its name away, which is the same cause.
 			if i := slices.IndexFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return len(pod.Types(&v)) > 1 }); i >= 0 {
-				if volume := &p.Spec.Volumes[i]; !reported[volume.Name] {
-					reported[volume.Name] = true
+				if volume := &p.Spec.Volumes[i]; seen.first(volume.Name) {
 					r.At(pod.TemplatePath(s.Workload, role)).About(volume.Name).UnsureUnless(!p.Incomplete).
 						Problem("the %s's volume %s is both %s", role.Name, redact.Quote(volume.Name), strings.Join(pod.Types(volume), " and ")).
 						Fix("give each volume one type%s", mergeHint(s.Workload, role))
@@ -41,12 +40,11 @@ var volumeMount = rule.Rule{
 				continue
 			}
 			for _, name := range missingVolumes(s.Workload, p) {
-				if reported[name] {
+				if !seen.first(name) {
 					continue
 				}
-				reported[name] = true
 				// The operator adds this one if it has Hadoop's files itself.
-				sure := !onVendor(s.Workload) && pod.InDeployment(s.Workload, role) && name != "hadoop-config-volume"
+				sure := !s.OnVendor() && pod.InDeployment(s.Workload, role) && name != "hadoop-config-volume"
 				r.At(pod.TemplatePath(s.Workload, role)).About(name).UnsureUnless(sure).
 					Problem("the %s mounts a volume %s that its pod does not have", role.Name, redact.Quote(name)).
 					Fix("add it to the template's volumes, or remove the mount%s", mergeHint(s.Workload, role))

@@ -23,7 +23,7 @@ func jarJob(t *testing.T, probe *flinkprobe.Probe, job string) jar.Job {
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "job.jar")
 	require.NoError(t, probe.WriteStepsJar(path))
-	return jar.Job{Classpath: jars, Jar: path, Args: steps(job), Parallelism: 2, Timeout: 15 * time.Minute, Log: t.Output()}
+	return jar.Job{Classpath: jars, Jar: path, Args: steps(job), Config: config{"parallelism.default": "2"}, Timeout: 15 * time.Minute, Log: t.Output()}
 }
 
 func describeGraph(g *snapshot.Graph) (nodes []string) {
@@ -37,7 +37,7 @@ func TestTheProbeSeesTheJobAsFlinkBuildsIt(t *testing.T) {
 	onEachFlink(t, func(t *testing.T, probe *flinkprobe.Probe) {
 		const code = "set execution.savepoint.ignore-unclaimed-state true; max 64; " + plainJob + "; hook é\"😀 uid=none"
 		job := jarJob(t, probe, code)
-		job.Config = config{"pipeline.jobvertex-parallelism-overrides": snapshot.IDOf("count").String() + ":7"}
+		job.Config["pipeline.jobvertex-parallelism-overrides"] = snapshot.IDOf("count").String() + ":7"
 		graph, err := jar.Run(t.Context(), job)
 		require.NoError(t, err)
 		assert.Equal(t, probe.Release.Name, graph.Flink)

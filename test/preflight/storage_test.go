@@ -26,9 +26,9 @@ func testStore(t *testing.T, root, nowhere string, put func(key, content string)
 	}
 	s, ctx := storage.New(), t.Context()
 
-	file, dir, err := s.OpenSnapshot(ctx, root+"/"+odd)
+	file, err := s.OpenSnapshot(ctx, root+"/"+odd)
 	require.NoError(t, err)
-	assert.Equal(t, root+"/"+odd, dir)
+	assert.Equal(t, root+"/"+odd+"/_metadata", file.Path)
 	start := make([]byte, 3)
 	_, err = io.ReadFull(file, start)
 	require.NoError(t, err)
@@ -50,7 +50,7 @@ func testStore(t *testing.T, root, nowhere string, put func(key, content string)
 	assert.Len(t, entries, many)
 
 	for _, path := range []string{root + "/store/gone", root + "/store/many", root, nowhere + "/sp"} {
-		_, _, err = s.OpenSnapshot(ctx, path)
+		_, err = s.OpenSnapshot(ctx, path)
 		assert.ErrorIs(t, err, fs.ErrNotExist, path)
 	}
 	assert.NoError(t, s.Reach(ctx, root+"/store/gone"))
@@ -62,7 +62,7 @@ func TestS3(t *testing.T) {
 
 	for _, id := range []string{"stranger", "unknown"} {
 		t.Setenv("AWS_ACCESS_KEY_ID", id)
-		_, _, err := storage.New().OpenSnapshot(t.Context(), "s3://state/store/gone")
+		_, err := storage.New().OpenSnapshot(t.Context(), "s3://state/store/gone")
 		require.ErrorContains(t, err, "refused access")
 		assert.NotErrorIs(t, err, fs.ErrNotExist)
 	}

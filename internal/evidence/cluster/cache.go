@@ -13,13 +13,10 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
-// watchedKinds leaves out snapshots: there are many, and no rule looks one up.
-var watchedKinds = []api.Kind{api.KindDeployment, api.KindSessionJob, api.KindBlueGreen}
-
 // Watched returns all that a Cache needs to get, list and watch.
 func Watched(operator policy.Operator) []Collection {
 	watched := []Collection{namespaceCollection, configMapCollection(operator)}
-	for _, kind := range watchedKinds {
+	for _, kind := range api.RunningKinds {
 		watched = append(watched, flinkCollection(kind, ""))
 	}
 	return watched
@@ -50,7 +47,7 @@ func NewCache(client *Client, operator policy.Operator, log *zap.Logger) *Cache 
 		put:    func(key types.NamespacedName, namespace workload.Namespace) { index.SetNamespace(key.Name, namespace) },
 		remove: func(key types.NamespacedName) { index.deleteNamespace(key.Name) },
 	})}
-	for _, kind := range watchedKinds {
+	for _, kind := range api.RunningKinds {
 		c.watch(newFeed(c, flinkCollection(kind, ""), decodeSummary, sink[*api.Resource]{
 			put: func(_ types.NamespacedName, r *api.Resource) {
 				index.Put(r)

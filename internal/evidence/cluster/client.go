@@ -48,8 +48,7 @@ type Collection struct {
 }
 
 func flinkCollection(kind api.Kind, namespace string) Collection {
-	version := schema.FromAPIVersionAndKind(api.APIVersion, string(kind)).GroupVersion()
-	return Collection{GroupVersionResource: version.WithResource(kind.Plural()), Namespace: namespace}
+	return Collection{GroupVersionResource: kind.Resource(), Namespace: namespace}
 }
 
 func coreCollection(plural, namespace, name string) Collection {
@@ -133,12 +132,9 @@ func readPage(body io.Reader, each func(object []byte)) (listMetadata, error) {
 		Metadata listMetadata `json:"metadata"`
 		Items    itemStream   `json:"items"`
 	}{Items: itemStream{each}}
-	err := json.UnmarshalRead(body, &page, trusted)
+	err := json.UnmarshalRead(body, &page, api.DecodeOptions)
 	return page.Metadata, err
 }
-
-// trusted skips checks that the API server has already made.
-var trusted = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // itemStream hands on the elements of a JSON array as they arrive, instead of collecting them.
 type itemStream struct{ each func(object []byte) }

@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 )
 
 // retries also paces the search for a CRD that is not installed yet.
@@ -84,7 +86,7 @@ func (f *feed[T]) watch(ctx context.Context, options metav1.ListOptions) (watch.
 		return nil, err
 	}
 	f.report(ctx, nil)
-	events := &eventStream[T]{feed: f, body: body, decoder: jsontext.NewDecoder(body, trusted)}
+	events := &eventStream[T]{feed: f, body: body, decoder: jsontext.NewDecoder(body, api.DecodeOptions)}
 	reporter := apierrors.NewClientErrorReporter(500, "GET", "ClientWatchDecoding")
 	return watch.NewStreamWatcherWithLogger(logr.Discard(), events, reporter), nil
 }

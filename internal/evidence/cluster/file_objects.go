@@ -77,7 +77,7 @@ func (f *FileObjects) Add(object []byte, defaultNamespace string) error {
 			Namespace api.Scalar `json:"namespace"`
 		} `json:"metadata"`
 	}
-	err := json.Unmarshal(object, &header, trusted)
+	err := json.Unmarshal(object, &header, api.DecodeOptions)
 	ref := namespace.Ref{Kind: header.Kind, Namespace: cmp.Or(header.Metadata.Namespace.Text, defaultNamespace), Name: header.Metadata.Name.Text}
 	switch {
 	case err != nil:
@@ -138,7 +138,7 @@ func (f *FileObjects) promise(ref namespace.Ref, object []byte) {
 			Destination named  `json:"destination"`
 		} `json:"spec"`
 	}
-	_ = json.Unmarshal(object, &maker, trusted) // another controller's fields may have other types
+	_ = json.Unmarshal(object, &maker, api.DecodeOptions) // another controller's fields may have other types
 	ref.Kind, ref.Name = namespace.Secret, cmp.Or(maker.Spec.SecretName, maker.Spec.Target.Name, maker.Spec.Destination.Name, ref.Name)
 	f.promised[ref] = true
 }

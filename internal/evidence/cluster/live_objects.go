@@ -131,9 +131,9 @@ func unfinishedPods(name, labels string) Collection {
 }
 
 // FlinkPods lists a namespace's Flink pods.
-func (l *LiveObjects) FlinkPods(ctx context.Context, name string) (map[string][]namespace.Running, error) {
-	byCluster, err := recall(ctx, l.memo, "pods/"+name, l.timeout, func(ctx context.Context) (map[string][]namespace.Running, error) {
-		byCluster := map[string][]namespace.Running{}
+func (l *LiveObjects) FlinkPods(ctx context.Context, name string) (map[string][]*corev1.Pod, error) {
+	byCluster, err := recall(ctx, l.memo, "pods/"+name, l.timeout, func(ctx context.Context) (map[string][]*corev1.Pod, error) {
+		byCluster := map[string][]*corev1.Pod{}
 		return byCluster, listAll(ctx, l, unfinishedPods(name, "type in (flink-native-kubernetes,flink-standalone-kubernetes)"), decodePod, func(p *corev1.Pod) {
 			app := p.Labels["app"]
 			p.Labels, byCluster[app] = nil, append(byCluster[app], p)

@@ -15,15 +15,13 @@ type metadata struct {
 	Name              string            `json:"name"`
 	ResourceVersion   string            `json:"resourceVersion"`
 	Labels            map[string]string `json:"labels"`
-	CreationTimestamp time.Time         `json:"creationTimestamp"`
 	DeletionTimestamp time.Time         `json:"deletionTimestamp"`
 }
 
 func decodeMetadata(object []byte) (metadata, error) {
-	var header struct {
+	header, err := decodeAs[struct {
 		Metadata metadata `json:"metadata"`
-	}
-	err := json.Unmarshal(object, &header, trusted)
+	}](object)
 	return header.Metadata, err
 }
 
@@ -42,4 +40,9 @@ func decodeSummary(object []byte) (*api.Resource, error) {
 		return nil, err
 	}
 	return r.Summary(), nil
+}
+
+func decodeAs[T any](object []byte) (decoded T, err error) {
+	err = json.Unmarshal(object, &decoded, api.DecodeOptions)
+	return decoded, err
 }

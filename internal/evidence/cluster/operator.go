@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
@@ -129,7 +130,7 @@ func decodeConfigMap(object []byte) (*ConfigMap, error) {
 		Metadata metadata          `json:"metadata"`
 		Data     map[string]string `json:"data"`
 	}
-	if err := json.Unmarshal(object, &decoded, trusted); err != nil {
+	if err := json.Unmarshal(object, &decoded, api.DecodeOptions); err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(decoded.Data, func(key, _ string) bool { return !slices.Contains(policy.ConfigKeys, key) })

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"slices"
 	"strings"
 
@@ -17,7 +18,6 @@ import (
 
 const (
 	defaultOperatorAccount = "flink-operator"
-	accountPrefix          = "system:serviceaccount:"
 
 	// TrustAnnotation is where the chart writes its Installed values, on the webhook configurations.
 	TrustAnnotation = "flink-guard.io/operator"
@@ -47,9 +47,9 @@ func (t *Trust) AddFlags(flags *pflag.FlagSet) {
 // namespaces are those of the named operators.
 func (t Trust) namespaces() (namespaces []string) {
 	for _, user := range t.Users {
-		if account, ok := strings.CutPrefix(user, accountPrefix); ok {
-			namespace, _, _ := strings.Cut(account, ":")
-			namespaces = append(namespaces, namespace)
+		if account, ok := strings.CutPrefix(user, namespace.AccountPrefix); ok {
+			in, _, _ := strings.Cut(account, ":")
+			namespaces = append(namespaces, in)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
@@ -83,7 +83,7 @@ func (c *Client) installed(ctx context.Context) Installed {
 				Annotations map[string]string `json:"annotations"`
 			} `json:"metadata"`
 		}
-		if json.Unmarshal(object, &configuration, trusted) == nil {
+		if json.Unmarshal(object, &configuration, api.DecodeOptions) == nil {
 			annotation = cmp.Or(annotation, configuration.Metadata.Annotations[TrustAnnotation])
 		}
 	})
@@ -111,35 +111,4 @@ func (c *Client) TrustsOperatorIn(ctx context.Context, trust Trust, namespace st
 		return truth.Maybe
 	}
 	return truth.Of(allowed)
-}
-
-// Action is something that RBAC can allow. An empty Namespace means cluster-wide.
-type Action struct {
-	Verb        string `json:"verb"`
-	Group       string `json:"group"`
-	Resource    string `json:"resource"`
-	Subresource string `json:"subresource"`
-	Namespace   string `json:"namespace"`
-	Name        string `json:"name"`
-}
-
-// May asks the API server whether a ServiceAccount may do something. Nothing is stored.
-func (c *Client) May(ctx context.Context, namespace, account string, action Action) (bool, error) {
-	answer, err := c.create(ctx, accessReviews, false, map[string]any{
-		"apiVersion": accessReviews.GroupVersion().String(), "kind": "SubjectAccessReview",
-		"spec": map[string]any{
-			"user":               accountPrefix + namespace + ":" + account,
-			"groups":             []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace, "system:authenticated"},
-			"resourceAttributes": action,
-		},
-	})
-	if err != nil {
-		return false, err
-	}
-	review, err := decodeAs[struct {
-		Status struct {
-			Allowed bool `json:"allowed"`
-		} `json:"status"`
-	}](answer)
-	return review.Status.Allowed, err
 }

@@ -26,7 +26,7 @@ func decodeObject(object []byte) (namespace.Object, error) {
 			AccessModes []corev1.PersistentVolumeAccessMode `json:"accessModes"`
 		} `json:"spec"`
 	}
-	err := json.Unmarshal(object, &fields, trusted)
+	err := json.Unmarshal(object, &fields, api.DecodeOptions)
 	found := namespace.Object{NoToken: fields.Automount.Text == "false", AccessModes: fields.Spec.AccessModes}
 	for _, data := range [...]map[string]skipped{fields.Data, fields.StringData, fields.BinaryData} {
 		found.Keys = slices.AppendSeq(found.Keys, maps.Keys(data))

@@ -3,7 +3,6 @@ package cluster
 import (
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
@@ -26,11 +25,6 @@ type binding struct {
 	Metadata onlyName         `json:"metadata"`
 	Subjects []rbacv1.Subject `json:"subjects"`
 	RoleRef  rbacv1.RoleRef   `json:"roleRef"`
-}
-
-func decodeAs[T any](object []byte) (decoded T, err error) {
-	err = json.Unmarshal(object, &decoded, trusted)
-	return decoded, err
 }
 
 func (r rbac) add(ref namespace.Ref, object []byte) (err error) {

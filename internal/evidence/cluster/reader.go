@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -91,5 +90,3 @@ func (r *reader) allows(ctx context.Context, need namespace.Need, right namespac
 	}
 	return r.client.May(ctx, need.Namespace, need.Account, action)
 }
-
-var accessReviews = Collection{GroupVersionResource: schema.GroupVersionResource{Group: "authorization.k8s.io", Version: "v1", Resource: "subjectaccessreviews"}}

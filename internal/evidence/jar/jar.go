@@ -29,8 +29,6 @@ type Job struct {
 	Args            []string
 	// Config is the effective Flink configuration.
 	Config map[string]string
-	// Parallelism, if above 0, is set as parallelism.default.
-	Parallelism int
 	// Env is the variables that the image and the manifest give the JobManager.
 	Env map[string]string
 	// PassEnv names the variables of the caller's environment that the job may see.
@@ -41,14 +39,9 @@ type Job struct {
 	Log io.Writer
 }
 
-const pythonDriver = "org.apache.flink.client.python.PythonDriver"
-
 // Run runs the job's main method once, and returns the graph of the first job that it submits.
 // Nothing is submitted. The error holds nothing that the job printed or was configured with.
 func Run(ctx context.Context, job Job) (*snapshot.Graph, error) {
-	if job.EntryClass == pythonDriver {
-		return nil, errors.New("only Java and Scala jobs can be run, and this one is in Python")
-	}
 	if job.Jar == "" && job.EntryClass == "" {
 		return nil, errors.New("the job names neither a jar nor an entry class")
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -22,9 +21,6 @@ func (j *Job) config() map[string]string {
 	// These name files in the image.
 	delete(config, "pipeline.jars")
 	delete(config, "pipeline.classpaths")
-	if j.Parallelism > 0 {
-		config["parallelism.default"] = strconv.Itoa(j.Parallelism)
-	}
 	return config
 }
 

@@ -15,11 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
-)
-
-const (
-	highestMaxParallelism = 1 << 15
-	maxPathLength         = 4096
+	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
 // read asks for a job, and then for its checkpoints if it can have any.
@@ -31,7 +27,7 @@ func read(ctx context.Context, from *endpoint, id string) (*running.Job, error) 
 		return nil, errNoSuchJob
 	case err != nil:
 		return nil, err
-	case details.ID != id || details.Now <= 0 || details.State == "" || details.MaxParallelism > highestMaxParallelism:
+	case details.ID != id || details.Now <= 0 || details.State == "" || details.MaxParallelism > workload.HighestMaxParallelism:
 		return nil, errNotFlink
 	}
 	job := details.job()
@@ -53,7 +49,7 @@ func read(ctx context.Context, from *endpoint, id string) (*running.Job, error) 
 		return job, nil
 	case err != nil:
 		return nil, err
-	case config.Interval == nil || *config.Interval < 0 || config.Externalization == nil || stats.Counts == nil || stats.Latest == nil:
+	case config.Interval == nil || *config.Interval < 0 || config.Externalization == nil || stats.Latest == nil:
 		// Zero values would say that the job takes no checkpoints, which is a reason to deny.
 		return nil, errNotFlink
 	}
@@ -85,11 +81,8 @@ type jobDetails struct {
 	Start          millis        `json:"start-time"`
 	Now            millis        `json:"now"`
 	MaxParallelism int           `json:"maxParallelism"`
-	Timestamps     struct {
-		Running millis `json:"RUNNING"`
-	} `json:"timestamps"`
-	Vertices []vertex `json:"vertices"`
-	Plan     struct {
+	Vertices       []vertex      `json:"vertices"`
+	Plan           struct {
 		Type string `json:"type"`
 	} `json:"plan"`
 }
@@ -103,9 +96,6 @@ func (d *jobDetails) job() *running.Job {
 	job := &running.Job{Batch: d.Plan.Type == "BATCH", Age: d.Now.since(d.Start), MaxParallelism: max(d.MaxParallelism, 0)}
 	if slices.Contains(states, d.State) {
 		job.State = d.State
-	}
-	if job.State == running.Running {
-		job.Uptime = d.Now.since(d.Timestamps.Running)
 	}
 	// Until it has been scheduled, the adaptive scheduler shows vertices with the values that
 	// they would have without any state. Those say nothing about the state.
@@ -132,7 +122,7 @@ func (v *vertex) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return err
 	}
 	// A batch job's parallelism is -1 until Flink has chosen it.
-	if !isID(sent.ID) || sent.MaxParallelism < 1 || max(sent.Parallelism, sent.MaxParallelism) > highestMaxParallelism {
+	if !isID(sent.ID) || sent.MaxParallelism < 1 || max(sent.Parallelism, sent.MaxParallelism) > workload.HighestMaxParallelism {
 		return errNotFlink
 	}
 	*v = vertex{sent.ID, max(sent.Parallelism, 0), sent.MaxParallelism, sent.Status == "RUNNING" || sent.Status == "FINISHED"}
@@ -148,10 +138,8 @@ type checkpointConfig struct {
 		Enabled              bool `json:"enabled"`
 		DeleteOnCancellation bool `json:"delete_on_cancellation"`
 	} `json:"externalization"`
-	Backend   string `json:"state_backend"`
-	Storage   string `json:"checkpoint_storage"`
-	Unaligned bool   `json:"unaligned_checkpoints"`
-	Changelog bool   `json:"state_changelog_enabled"`
+	Backend string `json:"state_backend"`
+	Storage string `json:"checkpoint_storage"`
 }
 
 // backends are by class name. The last three were removed in Flink 2.0.
@@ -166,48 +154,30 @@ var backends = map[string]running.Backend{
 
 // checkpointStats is the answer to /jobs/:id/checkpoints.
 type checkpointStats struct {
-	Counts *struct {
-		Restored   int64 `json:"restored"`
-		InProgress int64 `json:"in_progress"`
-		Completed  int64 `json:"completed"`
-		Failed     int64 `json:"failed"`
-	} `json:"counts"`
 	Latest *struct {
 		Completed *checkpoint `json:"completed"`
-		Savepoint *checkpoint `json:"savepoint"`
 		Restored  *checkpoint `json:"restored"`
 	} `json:"latest"`
 }
 
 type checkpoint struct {
-	ID           int64  `json:"id"`
 	Acknowledged millis `json:"latest_ack_timestamp"`
 	Restored     millis `json:"restore_timestamp"`
-	Size         int64  `json:"state_size"`
-	Savepoint    bool   `json:"is_savepoint"`
-	Path         string `json:"external_path"`
-	Discarded    bool   `json:"discarded"`
 }
 
 func (c *checkpoint) at(now millis) *running.Checkpoint {
 	if c == nil {
 		return nil
 	}
-	seen := &running.Checkpoint{ID: c.ID, Age: now.since(max(c.Acknowledged, c.Restored)), Size: c.Size, Savepoint: c.Savepoint}
-	// One that is kept in the JobManager has "<checkpoint-not-externally-addressable>".
-	if !c.Discarded && len(c.Path) <= maxPathLength && !strings.HasPrefix(c.Path, "<") {
-		seen.Path = c.Path
-	}
-	return seen
+	return &running.Checkpoint{Age: now.since(max(c.Acknowledged, c.Restored))}
 }
 
 func checkpoints(config checkpointConfig, stats checkpointStats, now millis) *running.Checkpoints {
 	c := &running.Checkpoints{
 		Timeout: config.Timeout.duration(), MinPause: config.MinPause.duration(),
 		Retention: running.NotRetained, Backend: backends[config.Backend],
-		InJobManager: config.Storage == "JobManagerCheckpointStorage", Changelog: config.Changelog, Unaligned: config.Unaligned,
-		Completed: stats.Counts.Completed, Failed: stats.Counts.Failed, InProgress: stats.Counts.InProgress, Restores: stats.Counts.Restored,
-		Last: stats.Latest.Completed.at(now), LastSavepoint: stats.Latest.Savepoint.at(now), Restored: stats.Latest.Restored.at(now),
+		InJobManager: config.Storage == "JobManagerCheckpointStorage",
+		Last:         stats.Latest.Completed.at(now), Restored: stats.Latest.Restored.at(now),
 	}
 	if *config.Interval != math.MaxInt64 {
 		c.Interval = config.Interval.duration()

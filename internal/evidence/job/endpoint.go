@@ -7,7 +7,8 @@ import (
 	"net/http"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 )
 
 // The most that is read of an answer. A job takes about 1 KB for each vertex, and more with long SQL plans.
@@ -22,9 +23,6 @@ type endpoint struct {
 	base      string
 	proxied   bool // by the API server
 }
-
-// lenient spares the decoder from remembering every name that it has seen.
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // get decodes an answer as it arrives. Its errors hold nothing of the answer but the status.
 func (e *endpoint) get(ctx context.Context, path string, limit int64, into any) error {
@@ -56,7 +54,7 @@ func (e *endpoint) get(ctx context.Context, path string, limit int64, into any) 
 		return errTooLarge
 	}
 	body := &io.LimitedReader{R: response.Body, N: limit + 1}
-	switch err := json.UnmarshalRead(body, into, lenient); {
+	switch err := json.UnmarshalRead(body, into, api.DecodeOptions); {
 	case body.N == 0:
 		return errTooLarge
 	case err != nil:

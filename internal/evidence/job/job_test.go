@@ -58,12 +58,12 @@ func TestEveryReleasesAnswersAreRead(t *testing.T) {
 	for _, release := range []string{"1.15.4", "1.18.1", "1.20.1", "2.1.0", "2.3.0"} {
 		job, err := recorded(t, release, usual)
 		require.NoError(t, err, release)
-		lowest, highest := job.MaxParallelismRange()
-		assert.Equal(t, []int{10, 128}, []int{lowest, highest}, release)
+		require.Len(t, job.Vertices, 3, release)
+		assert.Equal(t, []int{128, 10}, []int{job.Vertices[0].MaxParallelism, job.Vertices[2].MaxParallelism}, release)
 		assert.True(t, job.Healthy(), release)
 		assert.Equal(t, running.RocksDB, job.Checkpoints.Backend, release)
 		assert.Equal(t, time.Hour, job.Checkpoints.Interval, release)
-		assert.Contains(t, job.Checkpoints.Last.Path, "/chk-", release)
+		assert.Positive(t, job.Checkpoints.Last.Age, release)
 	}
 }
 
@@ -72,16 +72,15 @@ func TestEveryFieldIsRead(t *testing.T) {
 	require.NoError(t, err)
 	const ms = time.Millisecond
 	assert.Equal(t, &running.Job{
-		State: running.Running, Age: 12625 * ms, Uptime: 12026 * ms,
+		State: running.Running, Age: 12625 * ms,
 		Vertices: []running.Vertex{
 			{ID: "e5a72f353fc1e6bbf3bd96a41384998c", Parallelism: 2, MaxParallelism: 128, Running: true},
 			{ID: "b71731f1c0df9c3076c4a455334d0ad6", Parallelism: 2, MaxParallelism: 24, Running: true},
 			{ID: "a4f48a6b1f4ef02cc0c5d8314de1f374", Parallelism: 2, MaxParallelism: 10, Running: true},
 		},
 		Checkpoints: &running.Checkpoints{
-			Interval: time.Hour, Timeout: 10 * time.Minute, Retention: running.RetainOnCancellation, Backend: running.RocksDB, Completed: 4,
-			Last:          &running.Checkpoint{ID: 4, Age: 3909 * ms, Size: 45525, Path: "file:/tmp/state/checkpoints/f7f21e9bfe658043e22c460d8aa55388/chk-4"},
-			LastSavepoint: &running.Checkpoint{ID: 3, Age: 4102 * ms, Size: 3802, Savepoint: true, Path: "file:/tmp/state/savepoints/savepoint-f7f21e-8680497b5623"},
+			Interval: time.Hour, Timeout: 10 * time.Minute, Retention: running.RetainOnCancellation, Backend: running.RocksDB,
+			Last: &running.Checkpoint{Age: 3909 * ms},
 		},
 	}, job)
 }

@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
 type store uint8
@@ -41,17 +44,13 @@ type place struct {
 // bucketName allows nothing that an SDK could take for a host, a port, an ARN or a query.
 var bucketName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,254}$`) })
 
-// split is that of Flink's Path, to which '?', '#' and '%' are letters like any other.
+// split reads a path as Flink does, except that one on this machine may start with a drive.
 func split(text string) (scheme, authority, rest string) {
-	rest = strings.TrimSpace(text)
-	if i := strings.IndexAny(rest, ":/"); i > 1 && rest[i] == ':' { // one letter is a Windows drive
-		scheme, rest = strings.ToLower(rest[:i]), rest[i+1:]
+	if filepath.VolumeName(text) != "" {
+		return "", "", text
 	}
-	if after, ok := strings.CutPrefix(rest, "//"); ok && scheme != "" {
-		authority, _, _ = strings.Cut(after, "/")
-		rest = after[len(authority):]
-	}
-	return scheme, authority, rest
+	l := workload.ParseLocation(text)
+	return l.Scheme, l.Authority, l.Path
 }
 
 // parse gives a bucket and a key, or a local path. Its errors do not repeat the path, which may hold a secret.
@@ -86,13 +85,6 @@ func Dir(text string) string {
 	text = strings.TrimRight(strings.TrimSpace(text), "/")
 	_, _, rest := split(text)
 	return text[:len(text)-len(rest)] + path.Dir(rest)
-}
-
-// Within reports whether a path is dir or lies below it, whichever of a store's schemes each uses.
-func Within(text, dir string) bool {
-	where, key, err := parse(text)
-	dirWhere, dirKey, dirErr := parse(dir)
-	return err == nil && dirErr == nil && where == dirWhere && strings.HasPrefix(prefixOf(key), prefixOf(dirKey))
 }
 
 // prefixOf is what the keys in a directory start with.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"time"
 )
 
 // Metadata is the file that makes a directory a checkpoint or savepoint.
@@ -32,12 +33,19 @@ func (s *Storage) FindSnapshot(ctx context.Context, path string) (string, Entry,
 	return dir, entry, err
 }
 
-// OpenSnapshot opens the file that FindSnapshot finds. It also gives the directory that its relative paths start from.
-func (s *Storage) OpenSnapshot(ctx context.Context, path string) (metadata io.ReadSeekCloser, dir string, err error) {
-	file, entry, err := s.FindSnapshot(ctx, path)
+// SnapshotFile is an open _metadata.
+type SnapshotFile struct {
+	io.ReadSeekCloser
+	Path    string
+	Written time.Time
+}
+
+// OpenSnapshot opens the file that FindSnapshot finds.
+func (s *Storage) OpenSnapshot(ctx context.Context, path string) (SnapshotFile, error) {
+	name, entry, err := s.FindSnapshot(ctx, path)
 	if err != nil {
-		return nil, "", err
+		return SnapshotFile{}, err
 	}
-	metadata, err = s.openEntry(ctx, file, entry)
-	return metadata, Dir(file), err
+	file, err := s.openEntry(ctx, name, entry)
+	return SnapshotFile{file, name, entry.Modified}, err
 }

@@ -42,14 +42,6 @@ func TestAPathChoosesOnlyABucketAndAKey(t *testing.T) {
 	}
 }
 
-func TestWithin(t *testing.T) {
-	assert.True(t, Within("s3p://b/cp/job/chk-1", "s3://b/cp/"))
-	assert.True(t, Within("file:/cp/job", "file:///cp"))
-	for _, path := range []string{"s3://b/cp2/job", "s3://b/cp/../other", "s3://c/cp/job", "gs://b/cp/job"} {
-		assert.False(t, Within(path, "s3://b/cp"), path)
-	}
-}
-
 func TestALocalPathIsAbsentOnlyIfTheFolderAboveIsThere(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.MkdirAll(filepath.Join(dir, "empty"), 0o700))
@@ -61,15 +53,15 @@ func TestALocalPathIsAbsentOnlyIfTheFolderAboveIsThere(t *testing.T) {
 		"sp": nil, "sp/": nil, "sp/_metadata": nil, "sp/renamed": nil,
 		"empty": fs.ErrNotExist, "gone": fs.ErrNotExist, "gone/_metadata": fs.ErrNotExist, "volume/sp": ErrElsewhere,
 	} {
-		file, from, err := New().OpenSnapshot(t.Context(), "file://"+dir+"/"+path)
+		file, err := New().OpenSnapshot(t.Context(), "file://"+dir+"/"+path)
 		if assert.ErrorIs(t, err, want, path) && err == nil {
-			assert.Equal(t, "file://"+dir+"/sp", from)
+			assert.Equal(t, "file://"+dir+"/sp", Dir(file.Path))
 			assert.NoError(t, file.Close())
 		}
 	}
-	_, _, err := New().OpenSnapshot(t.Context(), "file:///savepoint-on-a-volume")
+	_, err := New().OpenSnapshot(t.Context(), "file:///savepoint-on-a-volume")
 	assert.ErrorIs(t, err, ErrElsewhere)
-	_, _, err = New().OpenSnapshot(t.Context(), dir+"/pipe")
+	_, err = New().OpenSnapshot(t.Context(), dir+"/pipe")
 	assert.ErrorContains(t, err, "not a regular file")
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
 
-// DecodeOptions are for unmarshalling a Resource inside a larger document. Call
-// Attach afterwards. They skip checks that the API server has already made.
+// DecodeOptions skip checks that the API server has already made, and spare the decoder from
+// remembering every name. Call Attach on a Resource that was decoded inside a larger document.
 var DecodeOptions = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // Decode reads a resource that came from a cluster. The result aliases data.

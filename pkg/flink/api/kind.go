@@ -5,6 +5,8 @@ package api
 import (
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
 
@@ -27,6 +29,14 @@ const (
 
 // Kinds lists every kind.
 var Kinds = []Kind{KindDeployment, KindSessionJob, KindSnapshot, KindBlueGreen}
+
+// RunningKinds are those that run a job or a cluster. Snapshots are many, and bear only on themselves.
+var RunningKinds = []Kind{KindDeployment, KindSessionJob, KindBlueGreen}
+
+// Resource is where the API server serves the kind.
+func (k Kind) Resource() schema.GroupVersionResource {
+	return schema.FromAPIVersionAndKind(APIVersion, string(k)).GroupVersion().WithResource(k.Plural())
+}
 
 // Plural is the kind's name in API paths and RBAC rules.
 func (k Kind) Plural() string { return strings.ToLower(string(k)) + "s" }

@@ -81,6 +81,11 @@ func (r *Resource) FromFile() bool { return r.fromFile }
 // Annotations are empty when r has none.
 func (r *Resource) Annotations() Annotations { return valueOr(r.Metadata.Annotations) }
 
+// Filled reports whether the defaults say that they set key.
+func (r *Resource) Filled(key string) bool {
+	return slices.Contains(SplitList(r.Annotations().Defaulted), key)
+}
+
 // Terminating reports whether r is being deleted.
 func (r *Resource) Terminating() bool { return r.Metadata.DeletionTimestamp != "" }
 
@@ -122,6 +127,13 @@ func (r *Resource) WithRunSpec(spec *Spec) *Resource {
 		edited.Spec = &parent
 	}
 	return &edited
+}
+
+// WithConfiguration is a copy of r whose RunSpec has another flinkConfiguration.
+func (r *Resource) WithConfiguration(c Configuration) *Resource {
+	spec := valueOr(r.RunSpec())
+	spec.FlinkConfiguration = c
+	return r.WithRunSpec(&spec)
 }
 
 // Scaled is what the scale subresource makes of r.

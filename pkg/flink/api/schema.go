@@ -2,34 +2,34 @@ package api
 
 import "github.com/go-json-experiment/json/jsontext"
 
-// schema is the outline of a CRD.
-type schema struct {
+// outline is a CRD's schema, as far as it is checked.
+type outline struct {
 	// kind is zero for a field that takes anything.
 	kind    jsontext.Kind
 	whole   bool
 	choices []string
 	fields  fields
 	// items describes a list's items, or the values of a map with free keys.
-	items *schema
+	items *outline
 	// expand gives the whole schema of a part that is worked out on first use.
-	expand func() *schema
+	expand func() *outline
 }
 
-type fields map[string]*schema
+type fields map[string]*outline
 
-func mapOf(f fields) *schema          { return &schema{kind: '{', fields: f} }
-func oneOf(choices ...string) *schema { return &schema{kind: '"', choices: choices} }
+func mapOf(f fields) *outline          { return &outline{kind: '{', fields: f} }
+func oneOf(choices ...string) *outline { return &outline{kind: '"', choices: choices} }
 
 // schemaOf describes what any supported operator release, or EMR's, accepts.
-func schemaOf(kind Kind) *schema {
+func schemaOf(kind Kind) *outline {
 	var (
-		anything    = &schema{}
-		text        = &schema{kind: '"'}
-		boolean     = &schema{kind: 't'}
-		integer     = &schema{kind: '0', whole: true}
+		anything    = &outline{}
+		text        = &outline{kind: '"'}
+		boolean     = &outline{kind: 't'}
+		integer     = &outline{kind: '0', whole: true}
 		podTemplate = podTemplateSchema()
-		anyMap      = &schema{kind: '{'}
-		textMap     = &schema{kind: '{', items: text}
+		anyMap      = &outline{kind: '{'}
+		textMap     = &outline{kind: '{', items: text}
 	)
 	job := mapOf(fields{
 		"jarURI": text, "entryClass": text, "args": {kind: '[', items: text}, "parallelism": integer,
@@ -39,7 +39,7 @@ func schemaOf(kind Kind) *schema {
 		"savepointTriggerNonce": integer, "checkpointTriggerNonce": integer,
 		"savepointRedeployNonce": integer, "autoscalerResetNonce": integer,
 	})
-	process := func() *schema {
+	process := func() *outline {
 		return mapOf(fields{
 			"replicas": integer, "podTemplate": podTemplate,
 			"resource":  mapOf(fields{"cpu": {kind: '0'}, "memory": text, "ephemeralStorage": text}),
@@ -55,7 +55,7 @@ func schemaOf(kind Kind) *schema {
 		"jobManager": jobManager, "taskManager": process(), "job": job, "restartNonce": integer,
 		"emrReleaseLabel": text, "executionRoleArn": text,
 	})
-	spec := map[Kind]*schema{
+	spec := map[Kind]*outline{
 		KindDeployment: deployment,
 		KindSessionJob: mapOf(fields{"deploymentName": text, "flinkConfiguration": anything, "job": job, "restartNonce": integer}),
 		KindBlueGreen: mapOf(fields{
@@ -69,6 +69,6 @@ func schemaOf(kind Kind) *schema {
 			}),
 		}),
 	}[kind]
-	metadata := &schema{kind: '{', items: anything, fields: fields{"name": text, "namespace": text, "labels": textMap, "annotations": textMap}}
+	metadata := &outline{kind: '{', items: anything, fields: fields{"name": text, "namespace": text, "labels": textMap, "annotations": textMap}}
 	return mapOf(fields{"apiVersion": oneOf(APIVersion), "kind": text, "metadata": metadata, "spec": spec, "status": anything})
 }

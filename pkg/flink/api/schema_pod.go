@@ -11,39 +11,39 @@ import (
 )
 
 // podTemplateSchema is made from Kubernetes' own types, as the CRD's is, and only as deep as a manifest goes.
-func podTemplateSchema() *schema {
-	return &schema{kind: '{', expand: sync.OnceValue(func() *schema {
+func podTemplateSchema() *outline {
+	return &outline{kind: '{', expand: sync.OnceValue(func() *outline {
 		template := structSchema(reflect.TypeFor[corev1.PodTemplateSpec]())
 		for _, ofPod := range [...]string{"apiVersion", "kind", "status"} { // older CRDs had a whole Pod here
-			template.fields[ofPod] = &schema{}
+			template.fields[ofPod] = &outline{}
 		}
 		return template
 	})}
 }
 
-func schemaOfType(t reflect.Type) *schema {
+func schemaOfType(t reflect.Type) *outline {
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
-		return &schema{} // a quantity, a time, or a port's name or number
+		return &outline{} // a quantity, a time, or a port's name or number
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		return schemaOfType(t.Elem())
 	case reflect.Struct:
-		return &schema{kind: '{', expand: sync.OnceValue(func() *schema { return structSchema(t) })}
+		return &outline{kind: '{', expand: sync.OnceValue(func() *outline { return structSchema(t) })}
 	case reflect.Map:
-		return &schema{kind: '{', items: schemaOfType(t.Elem())}
+		return &outline{kind: '{', items: schemaOfType(t.Elem())}
 	case reflect.Slice:
-		return &schema{kind: '[', items: schemaOfType(t.Elem())}
+		return &outline{kind: '[', items: schemaOfType(t.Elem())}
 	case reflect.String:
-		return &schema{kind: '"'}
+		return &outline{kind: '"'}
 	case reflect.Bool:
-		return &schema{kind: 't'}
+		return &outline{kind: 't'}
 	default:
-		return &schema{kind: '0', whole: true}
+		return &outline{kind: '0', whole: true}
 	}
 }
 
-func structSchema(t reflect.Type) *schema {
+func structSchema(t reflect.Type) *outline {
 	all := fields{}
 	for field := range t.Fields() {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {

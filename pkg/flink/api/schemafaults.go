@@ -27,8 +27,8 @@ type SchemaFault struct {
 	NearMiss, BelongsIn string
 }
 
-var schemas = sync.OnceValue(func() map[Kind]*schema {
-	all := map[Kind]*schema{}
+var schemas = sync.OnceValue(func() map[Kind]*outline {
+	all := map[Kind]*outline{}
 	for _, kind := range Kinds {
 		all[kind] = schemaOf(kind)
 	}
@@ -48,12 +48,12 @@ func (r *Resource) SchemaFaults() []SchemaFault {
 
 type schemaCheck struct {
 	dec    *jsontext.Decoder
-	root   *schema
+	root   *outline
 	faults []SchemaFault
 }
 
 // value checks the next value. freeKey is true when it stands under a key of the user's choosing.
-func (c *schemaCheck) value(want *schema, freeKey bool) error {
+func (c *schemaCheck) value(want *outline, freeKey bool) error {
 	if want.expand != nil {
 		want = want.expand()
 	}
@@ -85,7 +85,7 @@ func (c *schemaCheck) value(want *schema, freeKey bool) error {
 	return err
 }
 
-func (c *schemaCheck) member(of *schema) error {
+func (c *schemaCheck) member(of *outline) error {
 	name, err := readText(c.dec)
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func (c *schemaCheck) here(asKey bool) (field Field) {
 	return field
 }
 
-func (s *schema) takes(text string) bool {
+func (s *outline) takes(text string) bool {
 	if s.whole {
 		number, err := strconv.ParseFloat(text, 64)
 		return err == nil && number == math.Trunc(number)
@@ -125,7 +125,7 @@ func (s *schema) takes(text string) bool {
 	return s.choices == nil || slices.Contains(s.choices, text)
 }
 
-func (s *schema) describe() string {
+func (s *outline) describe() string {
 	switch {
 	case len(s.choices) == 1:
 		return s.choices[0]
@@ -137,7 +137,7 @@ func (s *schema) describe() string {
 	return describeKind(s.kind)
 }
 
-func (s *schema) nearMiss(name string) (nearest string) {
+func (s *outline) nearMiss(name string) (nearest string) {
 	best := min(2, len(name)/4) + 1
 	for _, known := range slices.Sorted(maps.Keys(s.fields)) {
 		if len(name) > len(known)+2 {
@@ -151,7 +151,7 @@ func (s *schema) nearMiss(name string) (nearest string) {
 }
 
 // parentOf finds a map that has a field of this name: of several, the one nearest to the path.
-func (s *schema) parentOf(name, at, path string) (found string) {
+func (s *outline) parentOf(name, at, path string) (found string) {
 	if s.fields[name] != nil {
 		return at
 	}

@@ -2,9 +2,7 @@ package api
 
 import (
 	"bytes"
-	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -94,73 +92,6 @@ func (s JobStatus) Reconciling() bool { return s.State == "RECONCILING" }
 func (s JobStatus) Ended() bool {
 	return s.State == "FINISHED" || s.State == "FAILED" || s.State == "CANCELED"
 }
-
-// RecordedSpec is a spec that the operator keeps as JSON within a string. It is as
-// large as the spec and not always needed, so it is decoded on first use.
-type RecordedSpec struct {
-	source span
-	// summary stands in for the source in a Summary.
-	summary *Recorded
-}
-
-// Recorded is a RecordedSpec, decoded. The upgrade mode of its job says how the job was last stopped,
-// and its state is suspended in the middle of an upgrade. Neither is what the user asked for.
-type Recorded struct {
-	Spec     *Spec `json:"spec"`
-	Metadata struct {
-		FirstDeployment bool `json:"firstDeployment"`
-	} `json:"resource_metadata"`
-}
-
-// UnmarshalJSONFrom only notes where the spec is.
-func (r *RecordedSpec) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	return r.source.skip(dec)
-}
-
-// Exists reports whether the operator has recorded a spec.
-func (r RecordedSpec) Exists() bool { return r.summary != nil || len(r.source.json) > len(`""`) }
-
-// Decode gives no Spec if there is none, or none that can be read.
-func (r RecordedSpec) Decode() (recorded Recorded) {
-	if r.source.json == nil {
-		return valueOr(r.summary)
-	}
-	text, err := jsontext.AppendUnquote(nil, r.source.json)
-	if err != nil || json.Unmarshal(text, &recorded, DecodeOptions) != nil {
-		return Recorded{}
-	}
-	recorded.Spec.attach(text)
-	return recorded
-}
-
-func (r RecordedSpec) summarised(keep func(key string) bool) RecordedSpec {
-	recorded := r.Decode()
-	if recorded.Spec == nil {
-		return RecordedSpec{}
-	}
-	recorded.Spec = recorded.Spec.summary(keep)
-	return RecordedSpec{summary: &recorded}
-}
-
-// statusSummary keeps the recorded specs that are read while another resource is judged.
-func (r *Resource) statusSummary() Status {
-	status, whole := r.Status, r.Status.Reconciliation
-	kept := Reconciliation{RollsBack: whole.RollsBack, Timestamp: whole.Timestamp, stable: whole.Stable()}
-	_, isChild := r.BlueGreenParent()
-	switch {
-	case isChild || r.Kind == KindSessionJob: // for when its blue/green parent or its cluster changes
-		kept.LastReconciledSpec = whole.LastReconciledSpec.summarised(isOption)
-		if kept.LastStableSpec = kept.LastReconciledSpec; !kept.stable {
-			kept.LastStableSpec = whole.LastStableSpec.summarised(isOption)
-		}
-	case r.Kind == KindDeployment && r.Spec != nil && r.Spec.Job == nil: // its jobs are stopped under its operator settings
-		kept.LastReconciledSpec = whole.LastReconciledSpec.summarised(isOperatorSetting)
-	}
-	status.Reconciliation = kept
-	return status
-}
-
-func isOperatorSetting(key string) bool { return strings.HasPrefix(key, "kubernetes.operator.") }
 
 // Deployed reports whether the operator has ever acted on r.
 func (r *Resource) Deployed() bool {

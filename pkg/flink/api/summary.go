@@ -167,3 +167,32 @@ func clip(text string) string {
 }
 
 func clipScalar(s Scalar) Scalar { return Scalar{Text: clip(s.Text), Set: s.Set} }
+
+func (r RecordedSpec) summarised(keep func(key string) bool) RecordedSpec {
+	recorded := r.Decode()
+	if recorded.Spec == nil {
+		return RecordedSpec{}
+	}
+	recorded.Spec = recorded.Spec.summary(keep)
+	return RecordedSpec{summary: &recorded}
+}
+
+// statusSummary keeps the recorded specs that are read while another resource is judged.
+func (r *Resource) statusSummary() Status {
+	status, whole := r.Status, r.Status.Reconciliation
+	kept := Reconciliation{RollsBack: whole.RollsBack, Timestamp: whole.Timestamp, stable: whole.Stable()}
+	_, isChild := r.BlueGreenParent()
+	switch {
+	case isChild || r.Kind == KindSessionJob: // for when its blue/green parent or its cluster changes
+		kept.LastReconciledSpec = whole.LastReconciledSpec.summarised(isOption)
+		if kept.LastStableSpec = kept.LastReconciledSpec; !kept.stable {
+			kept.LastStableSpec = whole.LastStableSpec.summarised(isOption)
+		}
+	case r.Kind == KindDeployment && r.Spec != nil && r.Spec.Job == nil: // its jobs are stopped under its operator settings
+		kept.LastReconciledSpec = whole.LastReconciledSpec.summarised(isOperatorSetting)
+	}
+	status.Reconciliation = kept
+	return status
+}
+
+func isOperatorSetting(key string) bool { return strings.HasPrefix(key, "kubernetes.operator.") }

@@ -16,11 +16,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 )
 
-// operatorsOwnFlink is the Flink that the operator embeds and reads configuration
-// with. It knows both the old and the new spellings, so it also stands in for an
-// unknown version.
-var operatorsOwnFlink = release.V(1, 20)
-
 // Config is the effective configuration: its layers merged by literal key, then
 // read with the key spellings of one Flink version.
 type Config struct {
@@ -66,7 +61,7 @@ func (p placed) value(o *option.Option) Value {
 // Resolve starts a configuration for a Flink version, which may be unknown. Layers come lowest first.
 // incomplete says that a further layer cannot be read.
 func (c *Config) Resolve(version release.Version, incomplete bool, layers ...Layer) {
-	c.table, c.incomplete = option.For(cmp.Or(version, operatorsOwnFlink)), incomplete
+	c.table, c.incomplete = option.For(cmp.Or(version, release.InOperator)), incomplete
 	c.winners = make(map[*option.Option]placed, min(len(layers[len(layers)-1].Entries)+8, 32))
 	for _, layer := range layers {
 		c.Add(layer)
@@ -172,7 +167,7 @@ func (c *Config) AsOperatorReads(setting Setting) Value {
 	if found.Origin != FromNowhere {
 		return found
 	}
-	for _, key := range option.For(operatorsOwnFlink).Lookup(string(setting)).Spellings {
+	for _, key := range option.For(release.InOperator).Lookup(string(setting)).Spellings {
 		if v := c.Literal(key); v.Origin != FromNowhere {
 			return v
 		}

@@ -3,9 +3,7 @@ package container
 import (
 	"slices"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	scheduling "k8s.io/component-helpers/scheduling/corev1"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
@@ -17,9 +15,8 @@ var architectureLabels = []string{corev1.LabelArchStable, "beta.kubernetes.io/ar
 // Architectures are those of the nodes that would take the pod. If no such node is in sight, they are
 // those that the pod asks for. They are nil if nothing tells.
 func (c *Container) Architectures() (found []string) {
-	keepsOff := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
 	for _, node := range namespace.Selected(c.w.Evidence, c.Pod) {
-		_, keptOff := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Spec.Taints, c.Pod.Spec.Tolerations, keepsOff, true)
+		_, keptOff := node.KeepsOff(&c.Pod.Spec)
 		if architecture := node.Labels[corev1.LabelArchStable]; architecture != "" && !keptOff && !slices.Contains(found, architecture) {
 			found = append(found, architecture)
 		}

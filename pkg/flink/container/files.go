@@ -75,9 +75,9 @@ func (c *Container) Script() string {
 	switch {
 	case c.Pod.Incomplete:
 		return "a part of the pod that cannot be seen"
-	case c.w.OnEMR() || c.w.OnIBM():
+	case c.w.OnVendor():
 		return "the vendor's operator"
-	case main.Lifecycle != nil && main.Lifecycle.PostStart != nil:
+	case c.Pod.HasPostStart():
 		return "the postStart hook"
 	case !slices.Equal(main.Command, []string{stockEntrypoint}) || c.Pod.MountAt(stockEntrypoint) != nil:
 		return "the job's own entrypoint"

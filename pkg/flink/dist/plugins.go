@@ -2,6 +2,7 @@ package dist
 
 import (
 	"errors"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -48,10 +49,15 @@ func (i *Image) InstalledPlugins(dir string) []string {
 	return jars
 }
 
+// PluginNames splits a value of PluginsVariable as the entrypoint does.
+func PluginNames(value string) iter.Seq[string] {
+	return strings.FieldsSeq(strings.ReplaceAll(value, ";", " "))
+}
+
 // EnabledPlugins gives the files that a value of PluginsVariable names. They need not exist.
 func (f Flink) EnabledPlugins(value string) []string {
 	var jars []string
-	for name := range strings.FieldsSeq(strings.ReplaceAll(value, ";", " ")) {
+	for name := range PluginNames(value) {
 		jars = append(jars, path.Join(f.Home, "opt", name))
 	}
 	return jars

@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
@@ -54,13 +53,8 @@ func Held(w, old *workload.Workload, ranges []*corev1.LimitRange) (groups []Grou
 	if old == nil {
 		return nil, true
 	}
-	meta := &w.Resource.Metadata
-	if byCluster, outcome := AskPods.Ask(w.Evidence, meta.Namespace); outcome == lookup.Found {
-		names := []string{meta.Name}
-		if w.Resource.Kind == api.KindBlueGreen {
-			names = []string{meta.Name + "-blue", meta.Name + "-green"}
-		}
-		for _, name := range names {
+	if byCluster, outcome := AskPods.Ask(w.Evidence, w.Resource.Metadata.Namespace); outcome == lookup.Found {
+		for _, name := range w.ClusterNames() {
 			for _, running := range byCluster[name] {
 				groups = append(groups, Group{Pod: running, Count: 1, Least: 1})
 			}

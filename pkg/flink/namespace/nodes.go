@@ -68,13 +68,12 @@ func needs(p *corev1.Pod) map[corev1.ResourceName]float64 {
 func place(group Group, nodes []Node, free map[string]map[corev1.ResourceName]float64) Placement {
 	p, wanted, affinity := Placement{Group: group}, needs(group.Pod), nodeaffinity.GetRequiredNodeAffinity(group.Pod)
 	names := slices.Sorted(maps.Keys(wanted))
-	keepsOff := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
 	for _, node := range nodes {
 		if selected, _ := affinity.Match(node.Node); !selected || (group.Pod.Spec.NodeName != "" && group.Pod.Spec.NodeName != node.Name) {
 			continue
 		}
 		p.Selected++
-		if taint, found := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Spec.Taints, group.Pod.Spec.Tolerations, keepsOff, true); found {
+		if taint, found := node.KeepsOff(&group.Pod.Spec); found {
 			p.Taint = taint
 			continue
 		}
@@ -94,6 +93,12 @@ func place(group Group, nodes []Node, free map[string]map[corev1.ResourceName]fl
 		p.Placed += int64(fits)
 	}
 	return p
+}
+
+// KeepsOff finds a taint of n that p does not tolerate.
+func (n Node) KeepsOff(p *corev1.PodSpec) (taint corev1.Taint, found bool) {
+	binding := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
+	return scheduling.FindMatchingUntoleratedTaint(logr.Discard(), n.Spec.Taints, p.Tolerations, binding, true)
 }
 
 // Selected gives the nodes that a pod's selector and required affinity match. It is empty if no source lists nodes.

@@ -22,7 +22,7 @@ type Reference struct {
 
 // References lists what a pod refers to, leaving out what it marks optional and what Flink or Kubernetes creates.
 func References(w *workload.Workload, p *pod.Pod) []Reference {
-	l := &referenceList{w: w, cluster: pod.ClusterName(w)}
+	l := &referenceList{w: w, cluster: w.ClusterName()}
 	mounted := map[string]bool{}
 	for container := range p.Containers() {
 		for _, mount := range container.VolumeMounts {

@@ -122,23 +122,24 @@ func (n Need) GrantedBy(rules []rbacv1.PolicyRule) (granted RightSet) {
 	return granted
 }
 
-// User is the account's name as the API server knows it.
-func (n Need) User() string { return "system:serviceaccount:" + n.Namespace + ":" + n.Account }
-
-// Groups are those that the API server puts the account in.
-func (n Need) Groups() []string {
-	return []string{"system:serviceaccounts", "system:serviceaccounts:" + n.Namespace, "system:authenticated"}
-}
-
 // Binds reports whether a binding in a namespace, which is empty for a ClusterRoleBinding, applies to the account.
 func (n Need) Binds(namespace string, subjects []rbacv1.Subject) bool {
+	user, groups := Identity(n.Namespace, n.Account)
 	return (namespace == "" || namespace == n.Namespace) && slices.ContainsFunc(subjects, func(s rbacv1.Subject) bool {
 		switch s.Kind {
 		case rbacv1.ServiceAccountKind:
 			return (s.Name == n.Account || api.HasPlaceholder(s.Name)) && (cmp.Or(s.Namespace, namespace) == n.Namespace || api.HasPlaceholder(s.Namespace))
 		case rbacv1.UserKind:
-			return s.Name == n.User()
+			return s.Name == user
 		}
-		return slices.Contains(n.Groups(), s.Name)
+		return slices.Contains(groups, s.Name)
 	})
+}
+
+// AccountPrefix starts the user name of every ServiceAccount.
+const AccountPrefix = "system:serviceaccount:"
+
+// Identity is the user name and the groups by which the API server knows a ServiceAccount.
+func Identity(namespace, account string) (user string, groups []string) {
+	return AccountPrefix + namespace + ":" + account, []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace, "system:authenticated"}
 }

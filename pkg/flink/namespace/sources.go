@@ -84,12 +84,10 @@ type Authorizer interface {
 	Lacks(ctx context.Context, need Need) (Lack, error)
 }
 
-// Running is a Flink pod that has not ended, with only its resources, labels and scheduling fields.
-type Running = *corev1.Pod
-
-// Pods finds the Flink pods of a namespace, by the name of their cluster.
+// Pods finds the Flink pods of a namespace, by the name of their cluster. It leaves out those
+// that have ended, and of the others keeps only resources, labels and scheduling fields.
 type Pods interface {
-	FlinkPods(ctx context.Context, namespace string) (map[string][]Running, error)
+	FlinkPods(ctx context.Context, namespace string) (map[string][]*corev1.Pod, error)
 }
 
 // Node is a node, with only its labels, taints and allocatable resources.

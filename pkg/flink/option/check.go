@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 )
 
@@ -53,7 +54,7 @@ func (t *Table) parses(o *Option, text string) bool {
 		// The operator parses its own options, with its own Flink.
 		version := t.version
 		if o.Operator {
-			version = operatorsFlink
+			version = release.InOperator
 		}
 		_, err = value.Duration(text, version)
 	case Map:
@@ -134,8 +135,8 @@ func meantWhole(o *Option, text string) string {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	// A key that newer versions read as a duration counted milliseconds before.
-	if newest := For(operatorsFlink).Lookup(o.Key); newest != nil && newest.Type == Duration && newest.Key == o.Key {
-		if d, err := value.Duration(text, operatorsFlink); err == nil {
+	if newest := For(release.InOperator).Lookup(o.Key); newest != nil && newest.Type == Duration && newest.Key == o.Key {
+		if d, err := value.Duration(text, release.InOperator); err == nil {
 			return strconv.FormatInt(d.Milliseconds(), 10)
 		}
 	}

@@ -68,10 +68,6 @@ func (t *Table) Elsewhere(key string) (Elsewhere, bool) {
 	return e, true
 }
 
-// operatorsFlink is the Flink inside the operator, which builds the
-// JobManager's Kubernetes objects whatever version the job runs.
-var operatorsFlink = release.V(1, 20)
-
 func (t *Table) operatorReads(key string) bool {
-	return strings.HasPrefix(key, "kubernetes.") && For(operatorsFlink).Lookup(key) != nil
+	return strings.HasPrefix(key, "kubernetes.") && For(release.InOperator).Lookup(key) != nil
 }

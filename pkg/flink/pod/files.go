@@ -42,7 +42,7 @@ func CoverOf(w *workload.Workload, role *workload.Role, file string) Cover {
 			cover.Hides = truth.Maybe
 		}
 	case len(types) > 1 || (len(types) == 1 && volume.EmptyDir == nil) || p.othersMount(mount.Name):
-	case p.Main().Lifecycle != nil && p.Main().Lifecycle.PostStart != nil, !w.Config.Get(EntryPathKey).IsUnset():
+	case p.HasPostStart(), !w.Config.Get(EntryPathKey).IsUnset():
 		cover.Hides = truth.No
 	case mount.Name == ArtifactsVolume && cover.Added:
 		cover.Hides = MountsArtifacts(w)
@@ -69,9 +69,14 @@ func (p *Pod) othersMount(volume string) bool {
 	return false
 }
 
+// HasPostStart reports whether the main container has a hook that runs as it starts.
+func (p *Pod) HasPostStart() bool {
+	return p.Main().Lifecycle != nil && p.Main().Lifecycle.PostStart != nil
+}
+
 // MayGainFiles reports whether a hook or a webhook may bring the main container files that the spec does not show.
 func (p *Pod) MayGainFiles() bool {
-	return (p.Main().Lifecycle != nil && p.Main().Lifecycle.PostStart != nil) || p.mayBeInjected()
+	return p.HasPostStart() || p.mayBeInjected()
 }
 
 // mayBeInjected reports whether the pod asks a webhook for more containers, as Vault's and others' annotations do.

@@ -67,7 +67,7 @@ func isHarmless(key string) bool {
 
 // Declared finds a key among the options of any Flink version and of the operator, or gives nil.
 func Declared(key string) *option.Option {
-	table := option.For(release.V(1, 20)) // it has most keys, old and new
+	table := option.For(release.InOperator)
 	if o := table.Lookup(key); o != nil {
 		return o
 	}

@@ -11,6 +11,10 @@ import (
 // Version is a minor release. The zero Version is an unknown one.
 type Version struct{ Major, Minor int }
 
+// InOperator is the Flink inside the operator, with which it reads every job's configuration
+// and builds the JobManager's objects. It knows both the old and the new spellings of keys.
+var InOperator = V(1, 20)
+
 // V is short for a Version literal.
 func V(major, minor int) Version { return Version{Major: major, Minor: minor} }
 
@@ -45,3 +49,6 @@ func (v Version) Compare(other Version) int {
 func (v Version) AtLeast(major, minor int) bool { return v.Compare(V(major, minor)) >= 0 }
 
 func (v Version) String() string { return strconv.Itoa(v.Major) + "." + strconv.Itoa(v.Minor) }
+
+// Enum spells v as the flinkVersion field does, such as "v1_20".
+func (v Version) Enum() string { return "v" + strconv.Itoa(v.Major) + "_" + strconv.Itoa(v.Minor) }

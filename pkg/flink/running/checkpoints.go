@@ -10,26 +10,14 @@ type Checkpoints struct {
 	Backend                     Backend
 	// InJobManager says that checkpoints are kept in the JobManager's memory, not in a file system.
 	InJobManager bool
-	// Changelog and Unaligned say that those features are on.
-	Changelog, Unaligned bool
-
-	// The counts include savepoints. Restores also counts each restart after a failure.
-	Completed, Failed, InProgress, Restores int64
-	// Last is the last completed checkpoint, and LastSavepoint the last completed savepoint. Either may be nil.
-	Last, LastSavepoint *Checkpoint
-	// Restored is what the job was last restored from, or nil. Its Age is the time since the restore, and it has no Size.
-	Restored *Checkpoint
+	// Last is the last completed checkpoint, and Restored what the job was last restored from. Either may be nil.
+	Last, Restored *Checkpoint
 }
 
 // Checkpoint is one completed checkpoint or savepoint.
 type Checkpoint struct {
-	ID        int64
-	Age       time.Duration
-	Size      int64 // in bytes
-	Savepoint bool
-	// Path is where it is, or empty if it has no path or has been discarded. It is the tenant's
-	// own text: do not print it, and follow it only into a directory that the job's spec names.
-	Path string
+	// Age is the time since it was completed, or restored from.
+	Age time.Duration
 }
 
 // Retention is what becomes of a job's checkpoints when it stops, in the words of Flink's option.

@@ -3,7 +3,7 @@
 //
 // The answer comes from a tenant's pod. It may decide the verdict on that tenant's job
 // and on nothing else. Every field is a number, one of the constants here or a
-// checked id, and so is safe to print, except for Checkpoint.Path.
+// checked id, and so is safe to print.
 package running
 
 import (
@@ -44,10 +44,8 @@ type Job struct {
 	State State
 	// Batch is false for a streaming job.
 	Batch bool
-	// Age is the time since this JobManager took the job on. The counts of checkpoints start then.
+	// Age is the time since this JobManager took the job on.
 	Age time.Duration
-	// Uptime is the time since the job last became RUNNING, and zero in any other state.
-	Uptime time.Duration
 	// MaxParallelism is the job-wide setting, whether from the configuration or
 	// the job's code. It is zero if neither sets one. An operator may set its own.
 	MaxParallelism int
@@ -60,9 +58,8 @@ type Job struct {
 // State is Flink's JobStatus.
 type State string
 
-// The states. One that a later Flink adds reads as OtherState.
+// The states. One that a later Flink adds reads as "".
 const (
-	OtherState   State = ""
 	Initializing State = "INITIALIZING"
 	Created      State = "CREATED"
 	Running      State = "RUNNING"
@@ -96,42 +93,4 @@ func (j *Job) Healthy() bool {
 		}
 	}
 	return j.State == Running && len(j.Vertices) > 0
-}
-
-// MaxParallelismRange is the lowest and the highest max parallelism of the vertices, or zeros if there are none.
-func (j *Job) MaxParallelismRange() (lowest, highest int) {
-	for _, v := range j.Vertices {
-		if lowest == 0 || v.MaxParallelism < lowest {
-			lowest = v.MaxParallelism
-		}
-		highest = max(highest, v.MaxParallelism)
-	}
-	return lowest, highest
-}
-
-// SafeMaxParallelism is the value that pipeline.max-parallelism can be set to without
-// breaking the restore of this job's state, if the job proves one.
-// flinkDefault gives Flink's default max parallelism for a parallelism. The caller must rule out a restored
-// job without the setting under the adaptive scheduler, whose defaults follow from the parallelism first asked for.
-//
-// That every vertex shows one value is not enough. A job that was restored from state with
-// 360 shows 360 everywhere, but its checkpoints record its source with Flink's default, 128.
-func (j *Job) SafeMaxParallelism(flinkDefault func(parallelism int) int) (value int, proven bool) {
-	value, highest := j.MaxParallelismRange()
-	if value == 0 || value != highest || j.Checkpoints == nil {
-		return 0, false
-	}
-	if j.MaxParallelism == value || j.Checkpoints.Restored == nil {
-		return value, true
-	}
-	for _, v := range j.Vertices {
-		if flinkDefault(v.Parallelism) != value {
-			return 0, false
-		}
-	}
-	// The snapshot that it was restored from may hold other values, for chains without state.
-	if last := j.Checkpoints.Last; last == nil || last.Age >= j.Checkpoints.Restored.Age {
-		return 0, false
-	}
-	return value, true
 }

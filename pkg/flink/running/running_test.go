@@ -7,34 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestWhenAJobProvesAMaxParallelismSafe(t *testing.T) {
-	flinkDefault := func(parallelism int) int { return map[int]int{2: 128, 90: 256}[parallelism] }
-	restored := &Checkpoints{Restored: &Checkpoint{Age: time.Hour}, Last: &Checkpoint{Age: time.Minute}}
-	at := func(parallelism int, maxima ...int) (vertices []Vertex) {
-		for _, m := range maxima {
-			vertices = append(vertices, Vertex{Parallelism: parallelism, MaxParallelism: m})
-		}
-		return vertices
-	}
-	for name, c := range map[string]struct {
-		job  Job
-		want int
-	}{
-		"never restored":                      {Job{Vertices: at(90, 256, 256), Checkpoints: &Checkpoints{}}, 256},
-		"restored, at Flink's default":        {Job{Vertices: at(2, 128, 128), Checkpoints: restored}, 128},
-		"set for the whole job":               {Job{MaxParallelism: 720, Vertices: at(2, 720, 720), Checkpoints: restored}, 720},
-		"restored from another value":         {Job{Vertices: at(2, 360, 360), Checkpoints: restored}, 0},
-		"rescaled past Flink's default":       {Job{Vertices: at(90, 128, 128), Checkpoints: restored}, 0},
-		"vertices differ":                     {Job{Vertices: at(2, 128, 360), Checkpoints: &Checkpoints{}}, 0},
-		"no checkpoint since it was restored": {Job{Vertices: at(2, 128), Checkpoints: &Checkpoints{Restored: restored.Restored}}, 0},
-		"not scheduled":                       {Job{}, 0},
-	} {
-		value, proven := c.job.SafeMaxParallelism(flinkDefault)
-		assert.Equal(t, c.want, value, name)
-		assert.Equal(t, c.want != 0, proven, name)
-	}
-}
-
 func TestWhenAJobHasStoppedCheckpointing(t *testing.T) {
 	const minute = time.Minute
 	for name, c := range map[string]struct {

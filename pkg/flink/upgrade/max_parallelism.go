@@ -2,10 +2,8 @@ package upgrade
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
@@ -147,7 +145,7 @@ func (s State) measured(parts []part) MaxParallelism {
 		declared, _ = s.writer.ExplicitMaxParallelism()
 		ranAt = s.writer.Parallelism().N
 	}
-	if s.Assumed() && slices.Contains(api.SplitList(s.writer.Resource.Annotations().Defaulted), string(config.MaxParallelism)) {
+	if s.Assumed() && s.writer.Resource.Filled(string(config.MaxParallelism)) {
 		declared = 0 // the old file is only taken to have been given that value
 	}
 	var highest int64
@@ -238,28 +236,4 @@ func (s State) startedEmpty() bool {
 	}
 	job := recorded.Spec.Job
 	return !job.UpgradeMode.Stateful() && (!recorded.Metadata.FirstDeployment || !job.HasInitialSavepoint())
-}
-
-// SafeMaxParallelism is the value that pipeline.max-parallelism can be set to on a stored job without breaking
-// the restore of its state. If the running job or its _metadata does not prove one, it gives the reason instead.
-func SafeMaxParallelism(w *workload.Workload) (n int64, whyNot string) {
-	s := Held(w)
-	if !s.Own() {
-		return 0, "it has no state of its own yet"
-	}
-	m := s.MaxParallelism()
-	switch meta, _ := s.Snapshot(); {
-	case m.Source != Measured:
-		return 0, "the running job could not be asked"
-	case m.Uniform == truth.No:
-		return 0, "its operators differ in their max parallelism, so no value is safe"
-	case meta != nil:
-		return m.N, ""
-	}
-	if job := s.job(); job != nil && m.Uniform == truth.Yes {
-		if safe, proven := job.SafeMaxParallelism(func(p int) int { return int(workload.DefaultMaxParallelism(int64(p))) }); proven {
-			return int64(safe), ""
-		}
-	}
-	return 0, "the running job does not prove any value safe; flink-guard preflight can tell from its checkpoint"
 }

@@ -28,9 +28,3 @@ func (l Location) Local() bool { return l.Scheme == "file" || l.Scheme == "" }
 
 // HoldsCheckpoints reports whether Flink takes l as a checkpoint or savepoint directory.
 func (l Location) HoldsCheckpoints() bool { return l.Scheme != "" && l.Path != "" }
-
-// Within reports whether l is dir or lies below it.
-func (l Location) Within(dir string) bool {
-	rest, ok := strings.CutPrefix(l.Path, strings.TrimRight(dir, "/"))
-	return ok && (rest == "" || rest[0] == '/')
-}

@@ -54,8 +54,6 @@ type Memory struct {
 	Known bool
 	// Fault is why Flink would refuse the settings. It is nil unless they are Known.
 	Fault *memory.Error
-	// InSpec is true when a spec field, not flinkConfiguration, gives the process size.
-	InSpec bool
 }
 
 // Sound reports whether the Split holds figures.
@@ -68,7 +66,7 @@ func (w *Workload) Memory(role *Role) *Memory {
 		return &Memory{}
 	}
 	if host.memory[role.Index] == nil {
-		m := &Memory{Known: true, InSpec: role.In(host.Spec).Memory().Set}
+		m := &Memory{Known: true}
 		split, err := memory.Compute(role.model, host.Config.Options().Version(), host.memorySettings(&m.Known))
 		if m.Known {
 			m.Split = split
@@ -149,6 +147,9 @@ func ParseQuantity(text string) (float64, bool) {
 // TotalCPU is the number of cores that all of w's pods request.
 func (w *Workload) TotalCPU() (float64, bool) { return w.total(w.CPU) }
 
+// OnDemand reports whether w starts TaskManagers only as jobs need them, as a native session cluster does.
+func (w *Workload) OnDemand() bool { return w.Is(SessionCluster) && !w.Spec.Standalone() }
+
 // TotalMemory is the number of bytes that all of w's pods request.
 func (w *Workload) TotalMemory() (float64, bool) {
 	return w.total(func(role *Role) (float64, bool) {
@@ -162,6 +163,5 @@ func (w *Workload) total(perPod func(*Role) (float64, bool)) (float64, bool) {
 	taskManagers, ok2 := w.TaskManagers()
 	perJobManager, ok3 := perPod(JobManager)
 	perTaskManager, ok4 := perPod(TaskManager)
-	onDemand := w.Is(SessionCluster) && !w.Spec.Standalone()
-	return float64(jobManagers)*perJobManager + float64(taskManagers)*perTaskManager, ok1 && (ok2 || onDemand) && ok3 && ok4
+	return float64(jobManagers)*perJobManager + float64(taskManagers)*perTaskManager, ok1 && (ok2 || w.OnDemand()) && ok3 && ok4
 }

@@ -105,11 +105,17 @@ func (w *Workload) FieldOf(v config.Value) api.Field {
 		}
 	}
 	for _, role := range Roles {
-		if _, parent := role.In(w.Spec).Amount("cpu"); is(role.cpu) {
-			return w.Field(role.Field + "." + parent + ".cpu")
+		if is(role.cpu) {
+			return w.CPUField(role)
 		} else if v.Key == role.ProcessSize {
 			return w.MemoryField(role)
 		}
 	}
 	return w.ConfigField(v.Key)
+}
+
+// CPUField is the place in w's resource that sets the role's CPU, or would.
+func (w *Workload) CPUField(role *Role) api.Field {
+	_, parent := role.In(w.Spec).Amount("cpu")
+	return w.Field(role.Field + "." + parent + ".cpu")
 }

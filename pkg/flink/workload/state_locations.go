@@ -1,10 +1,8 @@
 package workload
 
 import (
-	"cmp"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
@@ -25,10 +23,7 @@ type StateLocation struct {
 func (w *Workload) StateLocations() []StateLocation {
 	var locations []StateLocation
 	if ha := w.HA(); w.Is(Clusters) && ha.On() == truth.Yes && !ha.Vendor && !w.Resource.Unresolved(w.Resource.Metadata.Name) {
-		clusterID := w.Resource.Metadata.Name
-		if w.Resource.Kind == api.KindBlueGreen {
-			clusterID += blueSuffix
-		}
+		clusterID := w.ClusterName()
 		if dir := w.Config.Get(config.HAStorageDir); dir.IsGiven() {
 			locations = append(locations, StateLocation{ID: w.placeOf(dir, clusterID), Where: dir})
 		}
@@ -72,11 +67,21 @@ func (w *Workload) placeOf(dir config.Value, subdirectory string) string {
 		within = w.Resource.Metadata.Namespace // a volume claim is its namespace's own
 	case strings.HasPrefix(l.Scheme, "s3"):
 		l.Scheme = "s3"
-		if endpoint = cmp.Or(w.Config.Literal(redact.Endpoints[0]).Text, w.Config.Literal(redact.Endpoints[1]).Text); endpoint != "" {
+		if endpoint = w.S3Endpoint().Text; endpoint != "" {
 			within = w.scopeOfHost(endpoint)
 		}
 	}
 	return l.Scheme + "|" + within + "|" + endpoint + "|" + l.Authority + l.Path + "|" + subdirectory
+}
+
+// S3Endpoint is the setting that says which object store w's buckets are in.
+func (w *Workload) S3Endpoint() config.Value {
+	for _, key := range redact.Endpoints {
+		if v := w.Config.Literal(key); v.IsSet() {
+			return v
+		}
+	}
+	return w.Config.Literal(redact.Endpoints[0])
 }
 
 // scopeOfHost is the namespace for a bare Service name, which means another host in each.

@@ -167,6 +167,26 @@ func (w *Workload) Batch() bool {
 	return mode.Origin != config.FromNowhere && !mode.Is("streaming") && !(mode.Is("automatic") && w.Stateful())
 }
 
+// ClusterName is the name of w's cluster. A blue/green deployment's is that of its first side.
+func (w *Workload) ClusterName() string {
+	name := w.Resource.Metadata.Name
+	if name == "" {
+		name = w.Resource.Metadata.GenerateName + "x"
+	}
+	if w.Resource.Kind == api.KindBlueGreen {
+		return name + blueSuffix
+	}
+	return name
+}
+
+// ClusterNames adds a blue/green deployment's second side to ClusterName.
+func (w *Workload) ClusterNames() []string {
+	if w.Resource.Kind == api.KindBlueGreen {
+		return []string{w.ClusterName(), w.Resource.Metadata.Name + greenSuffix}
+	}
+	return []string{w.ClusterName()}
+}
+
 // OnEMR reports whether Amazon EMR's operator runs w. It supplies the image, the
 // service account and high availability.
 func (w *Workload) OnEMR() bool {
@@ -175,10 +195,11 @@ func (w *Workload) OnEMR() bool {
 		spec.JobManager.HighAvailabilityEnabled.Set || spec.JobManager.StorageDir != ""
 }
 
-// OnIBM reports whether IBM's operator runs w. It supplies the image and the Flink version.
-func (w *Workload) OnIBM() bool {
-	_, licensed := w.ClusterSpec().FlinkConfiguration.Entries.Below("license")
-	return licensed
+// OnVendor reports whether EMR's or IBM's operator runs w. Each supplies the image and the
+// Flink version, and may add to the pods.
+func (w *Workload) OnVendor() bool {
+	_, licensedByIBM := w.ClusterSpec().FlinkConfiguration.Entries.Below("license")
+	return licensedByIBM || w.OnEMR()
 }
 
 // Ingresses yields w's ingress and, for blue/green, the parent's own, each with its path in the resource.

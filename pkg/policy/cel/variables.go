@@ -170,7 +170,7 @@ func imagesOf(w *workload.Workload) []string {
 	}
 	images := pod.Images(w)
 	// Flink then pulls its stock image. Leaving that out would be a way round a rule about registries.
-	if image, _ := pod.Image(w, workload.JobManager); image == "" && !w.OnEMR() && !w.OnIBM() {
+	if image, _ := pod.Image(w, workload.JobManager); image == "" && !w.OnVendor() {
 		images = append(images, "apache/flink")
 	}
 	return images
