@@ -39,7 +39,7 @@ func testStore(t *testing.T, root, nowhere string, put func(key, content string)
 	assert.Equal(t, "012 6789", string(start)+" "+string(end))
 	require.NoError(t, file.Close())
 
-	entries, err := s.List(ctx, dir)
+	entries, err := s.List(ctx, storage.Dir(file.Path))
 	require.NoError(t, err)
 	require.Len(t, entries, 2)
 	assert.Equal(t, storage.Entry{Name: "sub", Dir: true}, entries[0])
