@@ -91,7 +91,7 @@ func (o *options) run(stop context.Context) error {
 	}
 	s := server.Server{
 		Options: o.server, Metrics: metrics, Log: log, Certificate: certificates.GetCertificate,
-		Tasks: []func(context.Context) error{certificates.Run, heap.Bound}, Ready: []func() error{certificates.Ready},
+		Tasks: []func(context.Context) error{certificates.Run}, Ready: []func() error{certificates.Ready},
 	}
 
 	var cache *cluster.Cache
@@ -125,6 +125,7 @@ func (o *options) run(stop context.Context) error {
 		"/validate": webhook.Validate, "/validate/break-glass": webhook.ValidateBreakGlass,
 	}
 	s.Tasks = append(s.Tasks, func(ctx context.Context) error { policyFile.Watch(ctx, webhook.Use); return nil })
+	heap.Tune()
 	log.Info("starting", zap.String("version", buildinfo.Version()))
 	return s.Run(stop)
 }

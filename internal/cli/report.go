@@ -105,10 +105,10 @@ func (f *reporterFlags) run(cmd *cobra.Command) (err error) {
 	ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer release()
 	group, ctx := errgroup.WithContext(ctx)
+	heap.Tune()
 	o.Log.Info("starting", zap.String("version", buildinfo.Version()))
 	group.Go(func() error { return server.ServePlain(ctx, "metrics", f.metricsAddress, r.Handler(metrics)) })
 	group.Go(func() error { policy.Watch(ctx, r.Use); return nil })
 	group.Go(func() error { r.Run(ctx); return nil })
-	group.Go(func() error { return heap.Bound(ctx) })
 	return group.Wait()
 }

@@ -3,33 +3,33 @@
 package heap
 
 import (
-	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
-
-	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-// headroom is the garbage that may build up beside a large cache.
+// headroom is the garbage that may build up between two collections.
 const headroom = 16 << 20
 
-// Bound tunes the garbage collector until ctx ends. By default Go lets the heap grow to twice what is
-// in use, which doubles the cost of a cache of many thousands of resources. A small heap is left to that default.
-func Bound(ctx context.Context) error {
+// Tune has the garbage collector run after a fixed amount of garbage, for the rest of the process's life.
+// By default Go lets the heap grow to twice what is in use. That doubles the memory of a cache of
+// many thousands of resources, and collects a small one hundreds of times a second under load.
+func Tune() {
 	// The chart sets GOMEMLIMIT to the container's whole limit, but it does not count the program's own code.
 	debug.SetMemoryLimit(debug.SetMemoryLimit(-1) / 4 * 3)
-	if os.Getenv("GOGC") != "" {
-		return nil
+	if os.Getenv("GOGC") == "" {
+		adjust(struct{}{})
 	}
+}
+
+// adjust runs again after each collection, so that a heap that has just grown is not left to grow fivefold.
+func adjust(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	wait.UntilWithContext(ctx, func(context.Context) {
-		metrics.Read(live)
-		debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
-	}, 250*time.Millisecond)
-	return nil
+	metrics.Read(live)
+	debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
+	runtime.AddCleanup(new(*int), adjust, struct{}{})
 }
 
 // percentFor never goes below 20, or collecting would take more time than the work does.
-func percentFor(live uint64) int { return int(min(max(100*headroom/max(live, 1), 20), 100)) }
+func percentFor(live uint64) int { return int(min(max(100*headroom/max(live, 1), 20), 400)) }

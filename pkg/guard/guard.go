@@ -87,9 +87,14 @@ func (g *Guard) Mutate(ctx context.Context, req Request) Mutation {
 	if req.Operation == rule.Create {
 		req.Operation = rule.Submit
 	}
+	// Only an object that comes with a list of defaults of its own says anything that the Plan would hide.
+	judgedAsSent := req.Operation == rule.Submit && req.Object.Annotations().Defaulted != ""
+	if req.NoDefaults && !judgedAsSent {
+		return m
+	}
 	e := g.begin(ctx, req)
 	m.Plan = e.planDefaults(e.settings)
-	if req.Operation == rule.Submit {
+	if judgedAsSent {
 		e.applyRules()
 		m.Verdict = e.conclude()
 	}

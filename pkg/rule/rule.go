@@ -54,7 +54,7 @@ const (
 	// OnChange rules judge a create and an update alike, by the state that the job would start from.
 	OnChange
 	OnDelete
-	// OnSubmit rules see a new object before it is given its defaults. They can only warn.
+	// OnSubmit rules see a new object that already lists defaults, before it is given any. They can only warn.
 	OnSubmit
 	// Last rules judge every request after all the others, and so see every look-up that those made.
 	Last

@@ -18,7 +18,7 @@ var restoredJob = rule.Rule{
 	On:   workload.Jobs,
 	When: rule.OnSubmit,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if s.Resource.Annotations().Defaulted == "" || !s.Stateful() {
+		if !s.Stateful() {
 			return
 		}
 		const problem = "this stateful job has run before, but is created anew and starts from %s"

@@ -141,7 +141,8 @@ func (c *Client) remember(key running.Key, r result) {
 	case r.err == nil:
 		c.answered.Store(true)
 		c.recent.Set(key, r, keepAnswer)
-	case errors.Is(r.err, lookup.ErrUnknown): // Nobody was asked.
+	case errors.Is(r.err, lookup.ErrUnknown): // It has no Service.
+		c.recent.Set(key, r, keepAnswer)
 	case errors.Is(r.err, errNoSuchJob), errors.Is(r.err, errTooLarge):
 		c.recent.Set(key, r, keepFailure)
 	default:

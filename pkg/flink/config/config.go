@@ -23,7 +23,9 @@ type Config struct {
 	layers [FromSpec]Layer
 	// incomplete is true when a layer cannot be read, so that nothing is sure to be unset.
 	incomplete bool
-	winners    map[*option.Option]placed
+	// set has the options that a layer sets, and winners the entry that each reads. They are few enough to search in turn.
+	set     []*option.Option
+	winners []placed
 	// keys has a bit for each key in any layer. Most keys that are asked for are unset, and it says so at once.
 	keys keyFilter
 	// summarised is true when a layer comes from a summary that lacks some keys.
@@ -62,7 +64,8 @@ func (p placed) value(o *option.Option) Value {
 // incomplete says that a further layer cannot be read.
 func (c *Config) Resolve(version release.Version, incomplete bool, layers ...Layer) {
 	c.table, c.incomplete = option.For(cmp.Or(version, release.InOperator)), incomplete
-	c.winners = make(map[*option.Option]placed, min(len(layers[len(layers)-1].Entries)+8, 32))
+	room := min(len(layers[len(layers)-1].Entries)+10, 64)
+	c.set, c.winners = make([]*option.Option, 0, room), make([]placed, 0, room)
 	for _, layer := range layers {
 		c.Add(layer)
 	}
@@ -80,9 +83,10 @@ func (c *Config) Add(layer Layer) {
 		if l.options[i] = o; o == nil {
 			continue
 		}
-		rival, contested := c.winners[o]
-		if !contested || slices.Index(o.Spellings, entry.Key) <= slices.Index(o.Spellings, rival.Key) {
-			c.winners[o] = placed{Entry: entry, layer: l}
+		if at := slices.Index(c.set, o); at < 0 {
+			c.set, c.winners = append(c.set, o), append(c.winners, placed{entry, l})
+		} else if slices.Index(o.Spellings, entry.Key) <= slices.Index(o.Spellings, c.winners[at].Key) {
+			c.winners[at] = placed{entry, l}
 		}
 	}
 }
@@ -99,12 +103,12 @@ func (c *Config) Get(setting Setting) Value {
 	if c.summarised && slices.ContainsFunc(o.Spellings, c.leftOut) {
 		if whole := c.Whole(); whole != nil {
 			return whole.Get(setting)
-		} else if _, kept := c.winners[o]; !kept {
+		} else if !slices.Contains(c.set, o) {
 			return Value{Key: o.Key, Option: o, unknown: true}
 		}
 	}
-	if winner, ok := c.winners[o]; ok {
-		return winner.value(o)
+	if at := slices.Index(c.set, o); at >= 0 {
+		return c.winners[at].value(o)
 	}
 	// A spelling that several options share, such as security.ssl.enabled, was credited to only one.
 	for _, key := range o.Spellings[1:] {
@@ -199,8 +203,8 @@ func (c *Config) entriesOf(lowest, highest Origin) iter.Seq[Value] {
 
 // Wins reports whether v is the entry that Flink reads for its option.
 func (c *Config) Wins(v Value) bool {
-	winner, ok := c.winners[v.Option]
-	return ok && winner.Key == v.Key && winner.Text == v.Text && winner.layer.Origin == v.Origin
+	at := slices.Index(c.set, v.Option)
+	return at >= 0 && c.winners[at].Key == v.Key && c.winners[at].Text == v.Text && c.winners[at].layer.Origin == v.Origin
 }
 
 // Bool is Maybe for a value that is unknown or no boolean.

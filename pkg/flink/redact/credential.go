@@ -28,17 +28,17 @@ func isBoolean(text string) bool {
 
 // credentialEndings end the names that hold a credential. A name that only points at one, such as password-file,
 // ends otherwise. An access key is an id, and is public; its secret key is the credential.
-var credentialEndings = [...]string{
+var credentialEndings = []string{
 	"password", "passwd", "passphrase", "pgpass", "secret", "token", "credentials", "authparams", "authuserinfo", "signature",
 	"secretkey", "secretaccesskey", "sharedaccesskey", "apikey", "privatekey", "accountkey", "licensekey", "servicekey",
 	"encryptionkey", "keystorekey", "authorization",
 }
 
 // shortEndings also end ordinary words, such as bypass, so they count only as a word of their own.
-var shortEndings = [...]string{"pass", "pwd", "sig"}
+var shortEndings = []string{"pass", "pwd", "sig"}
 
 // qualifiers may follow the ending, as in API_KEY_PROD.
-var qualifiers = [...]string{"value", "json", "base64", "prod", "production", "staging", "dev"}
+var qualifiers = []string{"value", "json", "base64", "prod", "production", "staging", "dev"}
 
 func namesACredential(name string) bool {
 	// Azure puts the storage account after the word.
@@ -46,36 +46,32 @@ func namesACredential(name string) bool {
 		return strings.HasPrefix(azure, "account.key.") || strings.Contains(azure, ".client.secret") ||
 			(strings.HasPrefix(azure, "sas.") && !strings.HasPrefix(azure, "sas.token.") && !strings.HasPrefix(azure, "sas.expiry"))
 	}
-	for _, qualifier := range qualifiers {
-		if before, ends := cutEnding(name, qualifier); ends {
-			name = before
-			break
-		}
+	name, _ = cutEnding(name, qualifiers)
+	if _, ends := cutEnding(name, credentialEndings); ends {
+		return true
 	}
-	for _, ending := range credentialEndings {
-		if _, ends := cutEnding(name, ending); ends {
-			return true
-		}
-	}
-	for _, ending := range shortEndings {
-		if before, ends := cutEnding(name, ending); ends {
-			return before == "" || isSeparator(before[len(before)-1])
-		}
-	}
-	return false
+	before, ends := cutEnding(name, shortEndings)
+	return ends && (before == "" || isSeparator(before[len(before)-1]))
 }
 
-// cutEnding ignores case and separators, so secret-key, secretKey and SECRET_KEY end alike.
-func cutEnding(name, lowercase string) (before string, ends bool) {
-	i, left := len(name), len(lowercase)
-	for ; i > 0 && left > 0; i-- {
-		if c := name[i-1]; !isSeparator(c) {
-			if left--; c|0x20 != lowercase[left] {
-				return name, false
+// cutEnding cuts the first of some lower-case endings that name has. It ignores case
+// and separators, so secret-key, secretKey and SECRET_KEY end alike.
+func cutEnding(name string, endings []string) (before string, ends bool) {
+next:
+	for _, ending := range endings {
+		i, left := len(name), len(ending)
+		for ; i > 0 && left > 0; i-- {
+			if c := name[i-1]; isSeparator(c) {
+				continue
+			} else if left--; c|0x20 != ending[left] {
+				continue next
 			}
 		}
+		if left == 0 {
+			return name[:i], true
+		}
 	}
-	return name[:i], left == 0
+	return name, false
 }
 
 func isSeparator(c byte) bool { return c == '.' || c == '-' || c == '_' }

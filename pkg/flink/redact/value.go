@@ -31,7 +31,7 @@ func QuoteValue(key, text string) string {
 }
 
 // harmlessEndings end the declared options of free text that hold a name or a place.
-var harmlessEndings = [...]string{
+var harmlessEndings = []string{
 	"dir", "dirs", "path", "root", "type", "storage", "backend", "highavailability", "recoverymode", "strategy", "quorum",
 	"image", "imageref", "serviceaccount", "jobid", "clusterid", "namespace", "namespaces", "port", "ports", "interval", "periods",
 	"parallelismoverrides", "templatefile", "filedefault", "filejobmanager", "filetaskmanager", "scheme", "schemes", "pipelinename",
@@ -59,10 +59,8 @@ func isHarmless(key string) bool {
 	case o.Enum != nil || !slices.Contains([]option.Type{option.String, option.List, option.Map, option.MapList}, o.Type):
 		return true
 	}
-	return slices.ContainsFunc(harmlessEndings[:], func(ending string) bool {
-		_, ends := cutEnding(key, ending)
-		return ends
-	})
+	_, ends := cutEnding(key, harmlessEndings)
+	return ends
 }
 
 // Declared finds a key among the options of any Flink version and of the operator, or gives nil.
