@@ -3,13 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
-	"log"
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,13 +27,8 @@ type relister struct {
 }
 
 func (b *bench) startRelister(ctx context.Context, cp *controlplane.ControlPlane) (*relister, error) {
-	target, err := url.Parse(cp.Config.Host)
+	proxy, err := cp.Proxy()
 	if err != nil {
-		return nil, err
-	}
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.FlushInterval, proxy.ErrorLog = -1, log.New(io.Discard, "", 0)
-	if proxy.Transport, err = rest.TransportFor(cp.Config); err != nil {
 		return nil, err
 	}
 	r := &relister{watched: map[string]bool{}, expired: map[string]bool{}, kubeconfig: filepath.Join(b.dir, "relister")}

@@ -1,12 +1,8 @@
 package cluster_test
 
 import (
-	"io"
-	"log"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
@@ -25,13 +21,8 @@ type link struct {
 }
 
 func newLink(t *testing.T) *link {
-	target, err := url.Parse(cp.Config.Host)
+	proxy, err := cp.Proxy()
 	require.NoError(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.FlushInterval, proxy.ErrorLog = -1, log.New(io.Discard, "", 0)
-	proxy.Transport, err = rest.TransportFor(cp.Config)
-	require.NoError(t, err)
-
 	l := &link{}
 	l.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {

@@ -3,8 +3,6 @@ package webhook_test
 import (
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -26,10 +24,7 @@ type badLine struct {
 }
 
 func newBadLine(t *testing.T) *badLine {
-	target, err := url.Parse(cp.Config.Host)
-	require.NoError(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.Transport, err = rest.TransportFor(cp.Config)
+	proxy, err := cp.Proxy()
 	require.NoError(t, err)
 	line := &badLine{kubeconfig: filepath.Join(t.TempDir(), "kubeconfig")}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
