@@ -6,13 +6,14 @@ import (
 	"crypto/tls"
 	_ "embed"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+
+	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
 //go:embed peer.rego
@@ -41,15 +42,8 @@ func (b *bench) startWebhook(ctx context.Context, args ...string) (*server, erro
 		return nil, err
 	}
 	ready := func() error {
-		response, err := http.Get("http://" + probes + "/readyz")
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		if response.StatusCode != http.StatusOK {
-			return errors.New(response.Status)
-		}
-		return nil
+		_, err := controlplane.ReadURL(ctx, "http://"+probes+"/readyz")
+		return err
 	}
 	host, port, _ := net.SplitHostPort(address)
 	return b.serve(ctx, address, ready, b.programs["webhook"], append(args, "--host", host, "--port", port,

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,12 +14,7 @@ import (
 
 // preflight sets the time of flink-guard preflight beside that of crane export, on an image of Flink's real jars.
 // They are all in one layer, so that reading layers side by side gains flink-guard nothing.
-func (b *bench) preflight(ctx context.Context) (err error) {
-	for _, tool := range []string{"crane", "docker-registry"} {
-		if b.programs[tool], err = controlplane.Tool(tool); err != nil {
-			return err
-		}
-	}
+func (b *bench) preflight(ctx context.Context) error {
 	reference, err := b.pushFlink(ctx, "1.20.1")
 	if err != nil {
 		return err
@@ -65,7 +59,12 @@ func (b *bench) preflight(ctx context.Context) (err error) {
 }
 
 // pushFlink starts a registry, and gives the reference of an image in it.
-func (b *bench) pushFlink(ctx context.Context, version string) (string, error) {
+func (b *bench) pushFlink(ctx context.Context, version string) (_ string, err error) {
+	for _, tool := range []string{"crane", "docker-registry"} {
+		if b.programs[tool], err = controlplane.Tool(tool); err != nil {
+			return "", err
+		}
+	}
 	release, err := flinkprobe.Named(version)
 	if err != nil {
 		return "", err
@@ -86,11 +85,8 @@ func (b *bench) pushFlink(ctx context.Context, version string) (string, error) {
 		return "", err
 	}
 	ready := func() error {
-		response, err := http.Get("http://" + address)
-		if err != nil {
-			return err
-		}
-		return response.Body.Close()
+		_, err := controlplane.ReadURL(ctx, "http://"+address)
+		return err
 	}
 	if _, err := b.serve(ctx, address, ready, b.programs["docker-registry"], "serve", config); err != nil {
 		return "", err

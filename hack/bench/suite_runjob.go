@@ -59,12 +59,7 @@ func (b *bench) runJob(ctx context.Context) (err error) {
 }
 
 // pushWideJob gives the reference of an image with Flink's jars and the job's.
-func (b *bench) pushWideJob(ctx context.Context, job *wideJob) (reference string, err error) {
-	for _, tool := range []string{"crane", "docker-registry"} {
-		if b.programs[tool], err = controlplane.Tool(tool); err != nil {
-			return "", err
-		}
-	}
+func (b *bench) pushWideJob(ctx context.Context, job *wideJob) (string, error) {
 	base, err := b.pushFlink(ctx, wideRelease)
 	if err != nil {
 		return "", err

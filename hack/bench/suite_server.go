@@ -62,7 +62,7 @@ func (b *bench) serverCPU(ctx context.Context) error {
 			[]string{"`/mutate` (" + body.Name + ")", kilobytes(body.JSON), cpu["/mutate"].String(), times(cpu["/mutate"].over(cpu[bareServer]))})
 	}
 	peak, err := webhook.peakMemory()
-	b.report.memory("Peak memory under that load", peak, 128)
+	b.report.memory("Peak memory under that load", peak, memoryLimit)
 	return err
 }
 

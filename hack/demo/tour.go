@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
 
@@ -125,10 +124,12 @@ func (c command) play(cp *controlplane.ControlPlane) error {
 	}
 	fmt.Println(palette.Paint(terminal.Cyan, strings.Join(typed, " ")))
 
-	output, refused, err := execute(cp, args[0], args[1:])
-	if err != nil {
-		return err
+	run := cp.CLI
+	if args[0] == "kubectl" {
+		run = cp.Kubectl
 	}
+	result := run("", args[1:]...)
+	output, refused := result.Stderr+result.Stdout, result.ExitCode != 0
 	for line := range strings.Lines(output) {
 		style := terminal.Green
 		switch {
@@ -143,19 +144,6 @@ func (c command) play(cp *controlplane.ControlPlane) error {
 		return fmt.Errorf("expected %q, and refused to be %t", c.shows, c.refused)
 	}
 	return nil
-}
-
-func execute(cp *controlplane.ControlPlane, program string, args []string) (output string, refused bool, _ error) {
-	if program == "kubectl" {
-		result := cp.Kubectl("", args...)
-		return result.Stderr + result.Stdout, result.ExitCode != 0, nil
-	}
-	path, err := controlplane.Binary(program)
-	if err != nil {
-		return "", false, err
-	}
-	said, err := exec.Command(path, args...).CombinedOutput()
-	return string(said), err != nil, nil
 }
 
 var palette = terminal.PaletteFor(os.Stdout)

@@ -97,7 +97,11 @@ func replace[T metav1.Object](ctx context.Context, api writer[T], configuration 
 
 // Unregister removes the webhook configurations, and returns once the API server has noticed.
 func (cp *ControlPlane) Unregister(ctx context.Context) error {
-	if err := cp.deleteConfigurations(ctx); err != nil {
+	api := cp.Clientset.AdmissionregistrationV1()
+	err := errors.Join(
+		api.ValidatingWebhookConfigurations().DeleteCollection(ctx, metav1.DeleteOptions{}, ours),
+		api.MutatingWebhookConfigurations().DeleteCollection(ctx, metav1.DeleteOptions{}, ours))
+	if err != nil {
 		return err
 	}
 	return cp.Settle(ctx)
@@ -118,11 +122,4 @@ func (cp *ControlPlane) renderWebhooks(r Registration) (string, error) {
 	result := cp.Helm(r.Values, "template", configurationName, Path("charts", "flink-guard"), "--namespace", "flink-guard",
 		"--show-only", "templates/webhooks.yaml", "--skip-schema-validation", "--values", "-", "--set-json", "policy="+string(policyJSON))
 	return result.Stdout, result.Err()
-}
-
-func (cp *ControlPlane) deleteConfigurations(ctx context.Context) error {
-	api := cp.Clientset.AdmissionregistrationV1()
-	return errors.Join(
-		api.ValidatingWebhookConfigurations().DeleteCollection(ctx, metav1.DeleteOptions{}, ours),
-		api.MutatingWebhookConfigurations().DeleteCollection(ctx, metav1.DeleteOptions{}, ours))
 }

@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flink-guard/flink-guard/test/controlplane"
 )
@@ -41,10 +39,9 @@ var namespacesMade atomic.Int32
 // emptyNamespace has no account and no role.
 func emptyNamespace(t *testing.T, cp *controlplane.ControlPlane, labels map[string]string) string {
 	t.Helper()
-	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("shop-", namespacesMade.Add(1)), Labels: labels}}
-	_, err := cp.Clientset.CoreV1().Namespaces().Create(t.Context(), home, metav1.CreateOptions{})
-	require.NoError(t, err)
-	return home.Name
+	home := fmt.Sprint("shop-", namespacesMade.Add(1))
+	require.NoError(t, cp.CreateBareNamespace(t.Context(), home, labels))
+	return home
 }
 
 func apply(t *testing.T, cp *controlplane.ControlPlane, home, manifests string) {

@@ -11,12 +11,15 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
 func TestGCS(t *testing.T) {
-	port := freePorts(1)[0]
-	address := "127.0.0.1:" + port
-	require.NoError(t, start(answers(address), "fake-gcs-server", "-scheme=http", "-host=127.0.0.1", "-port="+port, "-backend=memory"))
+	ports, err := controlplane.FreePorts(1)
+	require.NoError(t, err)
+	address := "127.0.0.1:" + ports[0]
+	require.NoError(t, start(answers(address), "fake-gcs-server", "-scheme=http", "-host=127.0.0.1", "-port="+ports[0], "-backend=memory"))
 	t.Setenv("STORAGE_EMULATOR_HOST", address)
 	post := func(path, content string) {
 		response, err := http.Post("http://"+address+path, "application/json", strings.NewReader(content))
@@ -31,7 +34,9 @@ func TestGCS(t *testing.T) {
 }
 
 func TestAzure(t *testing.T) {
-	port, key := freePorts(1)[0], base64.StdEncoding.EncodeToString([]byte("key"))
+	ports, err := controlplane.FreePorts(1)
+	require.NoError(t, err)
+	port, key := ports[0], base64.StdEncoding.EncodeToString([]byte("key"))
 	t.Setenv("AZURITE_ACCOUNTS", "acct:"+key)
 	require.NoError(t, start(answers("127.0.0.1:"+port), "azurite-blob",
 		"--blobHost", "127.0.0.1", "--blobPort", port, "--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck", "--silent"))

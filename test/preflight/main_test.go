@@ -4,16 +4,13 @@ package preflight
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
@@ -49,19 +46,6 @@ func TestMain(m *testing.M) {
 	_ = os.RemoveAll(scratch)
 }
 
-// freePorts are held together, so that they differ.
-func freePorts(count int) (ports []string) {
-	for range count {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			panic(err)
-		}
-		defer listener.Close()
-		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	}
-	return ports
-}
-
 // start runs a tool until the tests end, and waits for it to be ready.
 func start(ready func() error, tool string, args ...string) error {
 	path, err := controlplane.Tool(tool)
@@ -79,13 +63,11 @@ func start(ready func() error, tool string, args ...string) error {
 		return err
 	}
 	servers = append(servers, cmd)
-	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
-		if err = ready(); err == nil {
-			return nil
-		}
+	if err := controlplane.Until(context.Background(), ready); err != nil {
+		output, _ := os.ReadFile(log.Name())
+		return fmt.Errorf("%s did not start: %w\n%s", tool, err, output)
 	}
-	output, _ := os.ReadFile(log.Name())
-	return fmt.Errorf("%s did not start: %w\n%s", tool, err, output)
+	return nil
 }
 
 func answers(address string) func() error {
@@ -99,7 +81,11 @@ func answers(address string) func() error {
 }
 
 var startRegistry = sync.OnceValues(func() (string, error) {
-	address, config := "127.0.0.1:"+freePorts(1)[0], filepath.Join(scratch, "registry.yaml")
+	ports, err := controlplane.FreePorts(1)
+	if err != nil {
+		return "", err
+	}
+	address, config := "127.0.0.1:"+ports[0], filepath.Join(scratch, "registry.yaml")
 	text := fmt.Sprintf("{version: 0.1, http: {addr: '%s'}, storage: {filesystem: {rootdirectory: '%s/registry'}}}", address, scratch)
 	if err := os.WriteFile(config, []byte(text), 0o600); err != nil {
 		return "", err
@@ -122,7 +108,11 @@ const identities = `{"identities": [
 	{"name": "stranger", "credentials": [{"accessKey": "stranger", "secretKey": "reader-secret"}], "actions": ["Read:other"]}]}`
 
 var startS3 = sync.OnceValues(func() (*s3.Client, error) {
-	config, ports := filepath.Join(scratch, "s3.json"), freePorts(8)
+	ports, err := controlplane.FreePorts(8)
+	if err != nil {
+		return nil, err
+	}
+	config := filepath.Join(scratch, "s3.json")
 	if err := os.WriteFile(config, []byte(identities), 0o600); err != nil {
 		return nil, err
 	}
