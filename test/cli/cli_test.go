@@ -36,14 +36,9 @@ func deploy(t *testing.T, namespace, manifest string) *controlplane.Object {
 func reader(t *testing.T, name, namespace string) *controlplane.Client {
 	resources := "--resource=flinkdeployments,flinksessionjobs,flinkstatesnapshots,flinkbluegreendeployments"
 	if namespace == "" {
-		cp.Kubectl("", "create", "clusterrole", name, "--verb=list", resources+",namespaces,configmaps").Must(t)
-		cp.Kubectl("", "create", "clusterrolebinding", name, "--clusterrole", name, "--user", name).Must(t)
-	} else {
-		cp.Kubectl("", "create", "role", name, "-n", namespace, "--verb=list", resources).Must(t)
-		cp.Kubectl("", "create", "rolebinding", name, "-n", namespace, "--role", name, "--user", name).Must(t)
+		resources += ",namespaces,configmaps"
 	}
-	user, err := cp.User(name)
-	require.NoError(t, err)
+	user := cp.Grant(t, name, namespace, "--verb=list", resources)
 	controlplane.Eventually(t, func() error {
 		return user.Kubectl("", "auth", "can-i", "list", "flinkdeployments", "-n", namespace).Err()
 	})

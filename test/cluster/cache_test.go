@@ -158,10 +158,7 @@ func TestCacheFollowsThePolicyToAnotherConfigMap(t *testing.T) {
 func TestRightsToOneConfigMapByNameAreEnough(t *testing.T) {
 	ns := cp.Namespace(t)
 	putConfigMap(t, ns, "settings", "pipeline.name: before")
-	cp.Kubectl("", "-n", ns, "create", "role", "one", "--verb=get,list,watch", "--resource=configmaps", "--resource-name=settings").Must(t)
-	cp.Kubectl("", "-n", ns, "create", "rolebinding", "one", "--role=one", "--user=narrow").Must(t)
-	narrow, err := cp.User("narrow")
-	require.NoError(t, err)
+	narrow := cp.Grant(t, "narrow", ns, "--verb=get,list,watch", "--resource=configmaps", "--resource-name=settings")
 	cache := startCache(t, narrow.Config, policy.Operator{ConfigMap: ns + "/settings"})
 
 	eventually(t, "it is listed", func() bool { return defaultName(cache.View()) == "before" })
@@ -186,13 +183,11 @@ func TestLoadGoesOnWithoutWhatTheUserMayNotRead(t *testing.T) {
 	session, job := deployment(t, ns, "session", "", "null"), sessionJob(t, ns, "session")
 	cp.Put(t.Context(), session).Must(t)
 	cp.Put(t.Context(), job).Must(t)
-	cp.Kubectl("", "-n", ns, "create", "role", "reader", "--verb=list", "--resource=flinkdeployments").Must(t)
-	cp.Kubectl("", "-n", ns, "create", "rolebinding", "reader", "--role=reader", "--user=reader").Must(t)
-	reader, err := cp.User("reader")
-	require.NoError(t, err)
+	reader := cp.Grant(t, "reader", ns, "--verb=list", "--resource=flinkdeployments")
 
 	var fleet *cluster.Fleet
 	eventually(t, "the role takes effect", func() bool {
+		var err error
 		fleet, err = newClient(t, reader.Config).Load(t.Context(), cluster.LoadOptions{Namespaces: []string{ns}})
 		return err == nil && len(fleet.Resources) == 1
 	})

@@ -137,10 +137,7 @@ func TestDoctor(t *testing.T) {
 	})
 
 	t.Run("does not take its own lack of rights for a fault", func(t *testing.T) {
-		in.kubectl(t, "create", "clusterrole", "guest", "--verb=list", "--resource=validatingwebhookconfigurations,mutatingwebhookconfigurations")
-		in.kubectl(t, "create", "clusterrolebinding", "guest", "--clusterrole=guest", "--user=guest")
-		guest, err := in.User("guest")
-		require.NoError(t, err)
+		guest := in.Grant(t, "guest", "", "--verb=list", "--resource=validatingwebhookconfigurations,mutatingwebhookconfigurations")
 		diagnosis(t, guest, 2, "^unchecked service", "^unchecked certificate", "^unchecked policy",
 			"^unchecked permissions", "^unchecked operator", "^unchecked probe", "^unchecked jobs")
 	})

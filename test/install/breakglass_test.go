@@ -22,14 +22,6 @@ func withBreakGlass(object *controlplane.Object, value string) *controlplane.Obj
 	return object
 }
 
-// controller is a ServiceAccount with every right, as Argo CD and Flux have.
-func controller(t *testing.T, namespace, name string) *controlplane.Client {
-	t.Helper()
-	cp.Kubectl("", "create", "rolebinding", name+"-admin", "--namespace", namespace,
-		"--clusterrole=cluster-admin", "--serviceaccount", namespace+":"+name).Must(t)
-	return writer(t, namespace, name)
-}
-
 func TestBreakGlassWhileTheWebhookIsUp(t *testing.T) {
 	ctx, namespace := t.Context(), cp.Namespace(t)
 	in := install(t, "{policy: {rules: {stateful-delete: deny}}, breakGlass: {serviceAccounts: ["+namespace+"/runbook]}}")

@@ -102,11 +102,8 @@ func TestNothingIsFilledFromAnEntryThatMayNotBeMounted(t *testing.T) {
 func TestACallerWhoCannotVerifyAConfigMapIsToldSoAndNotDeniedByIt(t *testing.T) {
 	tenant := cp.Namespace(t)
 	operatorConfig(t, tenant, flat("pipeline.max-parallelism: 1"))
-	cp.Kubectl("", "create", "clusterrole", tenant, "--verb=get,list",
-		"--resource=configmaps,namespaces,flinkdeployments,flinksessionjobs,flinkbluegreendeployments,flinkstatesnapshots").Must(t)
-	cp.Kubectl("", "create", "clusterrolebinding", tenant, "--clusterrole", tenant, "--user", tenant).Must(t)
-	viewer, err := cp.User(tenant)
-	require.NoError(t, err)
+	viewer := cp.Grant(t, tenant, "", "--verb=get,list",
+		"--resource=configmaps,namespaces,flinkdeployments,flinksessionjobs,flinkbluegreendeployments,flinkstatesnapshots")
 	check := func(flags ...string) controlplane.Result {
 		return viewer.CLI(soundJob, append([]string{"check", "--cluster", "--namespace", tenant, "-"}, flags...)...)
 	}

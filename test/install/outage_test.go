@@ -2,7 +2,6 @@ package install_test
 
 import (
 	"net/http"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,53 +16,6 @@ const (
 	snapshot   = `{apiVersion: flink.apache.org/v1beta1, kind: FlinkStateSnapshot, metadata: {name: upgrade},
 		spec: {jobReference: {kind: FlinkDeployment, name: orders}, savepoint: {}}}`
 )
-
-// writer returns a ServiceAccount that may write every Flink resource in its namespace, and the listed subresources.
-func writer(t *testing.T, namespace, name string, subresources ...string) *controlplane.Client {
-	t.Helper()
-	var resources []string
-	for _, resource := range []string{"flinkdeployments", "flinkstatesnapshots"} {
-		resources = append(resources, resource)
-		for _, subresource := range subresources {
-			resources = append(resources, resource+"/"+subresource)
-		}
-	}
-	cp.Kubectl(strings.NewReplacer("NAME", name, "RESOURCES", strings.Join(resources, ", ")).Replace(`
-{apiVersion: v1, kind: ServiceAccount, metadata: {name: NAME}}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata: {name: NAME}
-rules: [{apiGroups: [flink.apache.org], resources: [RESOURCES], verbs: [get, create, update, patch, delete]}]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata: {name: NAME}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: NAME}
-subjects: [{kind: ServiceAccount, name: NAME}]
-`[1:]), "create", "--namespace", namespace, "--filename=-").Must(t)
-	client, err := cp.ServiceAccount(t.Context(), namespace, name)
-	require.NoError(t, err)
-	controlplane.Eventually(t, func() error {
-		return client.Kubectl("", "auth", "can-i", "patch", "flinkdeployments.flink.apache.org", "--namespace", namespace).Err()
-	})
-	return client
-}
-
-// onCall returns a person who may write Flink resources in a namespace, and break glass there.
-func onCall(t *testing.T, namespace string) *controlplane.Client {
-	t.Helper()
-	name := "on-call-" + namespace
-	cp.Kubectl("", "create", "rolebinding", "break-glass", "--namespace", namespace, "--clusterrole=flink-guard-break-glass", "--user", name).Must(t)
-	cp.Kubectl("", "create", "role", "on-call", "--namespace", namespace, "--verb=get,create,update,patch,delete", "--resource=flinkdeployments").Must(t)
-	cp.Kubectl("", "create", "rolebinding", "on-call", "--namespace", namespace, "--role=on-call", "--user", name).Must(t)
-	client, err := cp.User(name)
-	require.NoError(t, err)
-	controlplane.Eventually(t, func() error {
-		return client.Kubectl("", "auth", "can-i", "patch", "flinkdeployments.flink.apache.org", "--namespace", namespace).Err()
-	})
-	return client
-}
 
 // existingJobs stores a job under each name, before any webhook is there to judge it.
 func existingJobs(t *testing.T, namespace string, names ...string) map[string]*controlplane.Object {

@@ -140,10 +140,7 @@ func TestMissingRightsAreNamed(t *testing.T) {
 	_, err = ask(t, job.Options{Config: nobody.Config}, flinksService)
 	assert.ErrorContains(t, err, "the right to read services")
 
-	cp.Kubectl("", "create", "clusterrole", "service-reader", "--verb=get", "--resource=services").Must(t)
-	cp.Kubectl("", "create", "clusterrolebinding", "service-reader", "--clusterrole=service-reader", "--user=reader").Must(t)
-	reader, err := cp.User("reader")
-	require.NoError(t, err)
+	reader := cp.Grant(t, "service-reader", "", "--verb=get", "--resource=services")
 	controlplane.Eventually(t, func() error { return reader.Kubectl("", "get", "service", "kubernetes", "-n", "default").Err() })
 	_, err = ask(t, job.Options{Config: reader.Config, Proxy: true}, flinksService)
 	assert.ErrorContains(t, err, "the right to get services/proxy")
