@@ -74,15 +74,15 @@ func TestSelfManagedCertificates(t *testing.T) {
 		for _, replica := range replicas {
 			assert.Equal(t, 1, strings.Count(replica.Logs(), "serving a new certificate"))
 			assert.NotContains(t, replica.Logs(), "cannot be issued")
-			awaitGauge(t, replica, "flink_guard_certificate_ready", 1)
+			controlplane.AwaitMetric(t, replica.MetricsAddress, "flink_guard_certificate_ready", 1)
 		}
 	})
 
 	t.Run("the expiry is exported", func(t *testing.T) {
 		served, err := in.handshake(replicas[0].Address, first["ca.crt"])
 		require.NoError(t, err)
-		awaitGauge(t, replicas[0], "flink_guard_certificate_expiry_timestamp_seconds", float64(served.NotAfter.Unix()))
-		awaitGauge(t, replicas[0], "flink_guard_certificate_renewal_timestamp_seconds", float64(served.NotAfter.Add(-30*24*time.Hour).Unix()))
+		controlplane.AwaitMetric(t, replicas[0].MetricsAddress, "flink_guard_certificate_expiry_timestamp_seconds", float64(served.NotAfter.Unix()))
+		controlplane.AwaitMetric(t, replicas[0].MetricsAddress, "flink_guard_certificate_renewal_timestamp_seconds", float64(served.NotAfter.Add(-30*24*time.Hour).Unix()))
 	})
 
 	t.Run("caBundle is repaired and nothing else is touched", func(t *testing.T) {
@@ -102,7 +102,7 @@ func TestSelfManagedCertificates(t *testing.T) {
 
 	t.Run("a deleted Secret raises the alarm but stops nothing", func(t *testing.T) {
 		in.kubectl("delete", "secret", selfManagedSecret)
-		awaitGauge(t, replicas[0], "flink_guard_certificate_ready", 0)
+		controlplane.AwaitMetric(t, replicas[0].MetricsAddress, "flink_guard_certificate_ready", 0)
 		require.NoError(t, replicas[0].Ready(t.Context()))
 		in.awaitGuarding()
 
@@ -191,8 +191,8 @@ func TestCertManagersStatusIsReportedAndItsRenewalsAreServed(t *testing.T) {
 	in.syncVolumes()
 	in.admit(replica)
 	in.awaitServed(replica, first)
-	awaitGauge(t, replica, "flink_guard_certificate_ready", 1)
-	awaitGauge(t, replica, "flink_guard_certificate_renewal_timestamp_seconds", float64(time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC).Unix()))
+	controlplane.AwaitMetric(t, replica.MetricsAddress, "flink_guard_certificate_ready", 1)
+	controlplane.AwaitMetric(t, replica.MetricsAddress, "flink_guard_certificate_renewal_timestamp_seconds", float64(time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC).Unix()))
 
 	renewed := in.issue(secret)
 	in.syncVolumes()

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -128,33 +126,4 @@ func project(t *testing.T, dir string, files map[string][]byte) {
 		}
 	}
 	require.NoError(t, os.RemoveAll(last))
-}
-
-func writeFile(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	return path
-}
-
-// awaitGauge waits for a replica to export a gauge with this value.
-func awaitGauge(t *testing.T, replica *controlplane.Webhook, name string, want float64) {
-	t.Helper()
-	controlplane.Eventually(t, func() error {
-		text, err := replica.Metrics(t.Context())
-		if err != nil {
-			return err
-		}
-		parser := expfmt.NewTextParser(model.UTF8Validation)
-		families, err := parser.TextToMetricFamilies(strings.NewReader(text))
-		require.NoError(t, err)
-		require.Contains(t, families, name)
-		got := families[name].GetMetric()[0].GetGauge().GetValue()
-		return expect(got == want, "%s is %v, not %v", name, got, want)
-	})
-}
-
-func awaitLog(t *testing.T, replica *controlplane.Webhook, text string) {
-	t.Helper()
-	controlplane.Eventually(t, func() error { return expect(strings.Contains(replica.Logs(), text), "the log lacks %q", text) })
 }

@@ -47,7 +47,7 @@ func TestInstallUpgradeAndUninstallLeaveRunningJobsAlone(t *testing.T) {
 
 	cp.Helm("", "uninstall", release, "--namespace", in.namespace).Must(t)
 	for _, replica := range replicas {
-		awaitGauge(t, replica, "flink_guard_certificate_ready", 0) // It has seen its objects go, and may not put them back.
+		controlplane.AwaitMetric(t, replica.MetricsAddress, "flink_guard_certificate_ready", 0) // It has seen its objects go, and may not put them back.
 	}
 	assert.Empty(t, cp.Kubectl("", "get", "--all-namespaces", "--selector=app.kubernetes.io/name=flink-guard", "--output=name",
 		"validatingwebhookconfigurations,mutatingwebhookconfigurations,clusterroles,clusterrolebindings,deployments,services,configmaps,secrets").Must(t))
@@ -135,7 +135,7 @@ func TestABrokenPolicyStopsNewReplicasButNotRunningOnes(t *testing.T) {
 
 	in.upgrade("policy: {mode: warn, customRules: [{id: slots, action: deny, expression: 'job.slots <', message: too many, fix: use fewer}]}")
 	in.syncVolumes()
-	awaitGauge(t, running, "flink_guard_policy_valid", 0)
+	controlplane.AwaitMetric(t, running.MetricsAddress, "flink_guard_policy_valid", 0)
 	require.NoError(t, running.Ready(t.Context()))
 	in.awaitVerdict(http.StatusForbidden)
 
@@ -148,7 +148,7 @@ func TestABrokenPolicyStopsNewReplicasButNotRunningOnes(t *testing.T) {
 
 	in.upgrade("policy: {mode: warn}")
 	in.syncVolumes()
-	awaitGauge(t, running, "flink_guard_policy_valid", 1)
+	controlplane.AwaitMetric(t, running.MetricsAddress, "flink_guard_policy_valid", 1)
 	in.awaitVerdict(http.StatusOK)
 }
 
@@ -162,7 +162,7 @@ func TestAReplicaCutOffFromTheAPIServerKeepsAnswering(t *testing.T) {
 	in.awaitGuarding()
 
 	network.cut()
-	awaitGauge(t, replica, "flink_guard_certificate_ready", 0)
+	controlplane.AwaitMetric(t, replica.MetricsAddress, "flink_guard_certificate_ready", 0)
 	require.NoError(t, replica.Ready(t.Context()))
 	cp.DryRun(t.Context(), controlplane.Manifest(t, in.namespace, soundJob)).Must(t)
 	assert.Equal(t, http.StatusForbidden, cp.DryRun(t.Context(), controlplane.Manifest(t, in.namespace, unsafeJob)).Code)

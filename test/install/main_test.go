@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -134,4 +136,16 @@ func expect(condition bool, format string, args ...any) error {
 		return nil
 	}
 	return fmt.Errorf(format, args...)
+}
+
+func writeFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func awaitLog(t *testing.T, replica *controlplane.Webhook, text string) {
+	t.Helper()
+	controlplane.Eventually(t, func() error { return expect(strings.Contains(replica.Logs(), text), "the log lacks %q", text) })
 }

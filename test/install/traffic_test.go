@@ -50,10 +50,7 @@ func TestNoAdmissionFailsThroughMaintenance(t *testing.T) {
 		in.upgrade("policy: {mode: warn}")
 		in.syncVolumes()
 		for _, replica := range replicas {
-			controlplane.Eventually(t, func() error {
-				metrics, err := replica.Metrics(t.Context())
-				return errors.Join(err, expect(strings.Contains(metrics, `flink_guard_policy_reloads_total{result="success"} 1`), "not reloaded"))
-			})
+			controlplane.AwaitMetric(t, replica.MetricsAddress, `flink_guard_policy_reloads_total{result="success"}`, 1)
 		}
 		in.awaitVerdict(http.StatusOK)
 	})

@@ -6,13 +6,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"syscall"
 	"testing"
 
@@ -129,34 +126,15 @@ func (p *process) stop() {
 
 // scrape is empty while the reporter is starting.
 func (p *process) scrape() string {
-	response, err := http.Get("http://" + p.address + "/metrics")
-	if err != nil {
-		return ""
-	}
-	defer response.Body.Close()
-	text, _ := io.ReadAll(response.Body)
-	return string(text)
+	text, _ := controlplane.ReadURL(p.t.Context(), "http://"+p.address+"/metrics")
+	return text
 }
 
-// value is that of one series, or -1 if there is none.
-func (p *process) value(series string) float64 {
-	match := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(series) + ` (\S+)$`).FindStringSubmatch(p.scrape())
-	if match == nil {
-		return -1
-	}
-	value, err := strconv.ParseFloat(match[1], 64)
-	require.NoError(p.t, err)
-	return value
-}
+func (p *process) value(series string) float64 { return controlplane.Metric(p.scrape(), series) }
 
 func (p *process) await(series string, want float64) {
 	p.t.Helper()
-	controlplane.Eventually(p.t, func() error {
-		if p.value(series) != want {
-			return fmt.Errorf("%s is not %v in:\n%s", series, want, p.scrape())
-		}
-		return nil
-	})
+	controlplane.AwaitMetric(p.t, p.address, series, want)
 }
 
 // awaitPass waits until a pass has ended after a time, which is 0 for the first pass.

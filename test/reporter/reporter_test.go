@@ -20,7 +20,7 @@ import (
 const (
 	reports = "reports.openreports.io"
 	noHA    = "last-state-without-ha"
-	none    = -1
+	none    = controlplane.NoSeries
 )
 
 func TestAFindingAppearsAndClears(t *testing.T) {

@@ -110,9 +110,7 @@ func TestABurstOfTheLargestReviewsStaysWithinTheChartsMemoryLimit(t *testing.T) 
 
 	metrics, err := webhook.Metrics(t.Context())
 	require.NoError(t, err)
-	var everHeld float64 // the runtime never unmaps what it has taken
-	_, line, _ := strings.Cut(metrics, "\ngo_memstats_sys_bytes ")
-	_, err = fmt.Sscan(line, &everHeld)
-	require.NoError(t, err)
+	everHeld := controlplane.Metric(metrics, "go_memstats_sys_bytes") // the runtime never unmaps what it has taken
+	require.Positive(t, everHeld)
 	assert.Less(t, everHeld/(1<<20), 192.0, "MiB, which leaves room for the program itself in 256")
 }

@@ -1,10 +1,8 @@
 package webhook_test
 
 import (
-	"errors"
 	"os"
 	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,22 +15,18 @@ import (
 func TestARunningReplicaOutlivesABrokenPolicyAndANewOneSaysWhyItCannot(t *testing.T) {
 	webhook := cp.Guard(t, controlplane.WebhookOptions{Args: []string{"--drain-period=0"}})
 	job := newJob(t, sample.WithoutHA)
-	replacePolicy := func(text, metric string) {
+	replacePolicy := func(text string) {
 		require.NoError(t, os.WriteFile(webhook.PolicyFile+".new", []byte(text), 0o600))
 		require.NoError(t, os.Rename(webhook.PolicyFile+".new", webhook.PolicyFile))
-		controlplane.Eventually(t, func() error {
-			if metrics, err := webhook.Metrics(t.Context()); !strings.Contains(metrics, metric) {
-				return errors.Join(errors.New("no "+metric), err)
-			}
-			return nil
-		})
 	}
 	assertRefused(t, job.kubectl("apply", "--dry-run=server"), "last-state-without-ha")
 
-	replacePolicy("mode: warn", `flink_guard_policy_reloads_total{result="success"} 1`)
+	replacePolicy("mode: warn")
+	controlplane.AwaitMetric(t, webhook.MetricsAddress, `flink_guard_policy_reloads_total{result="success"}`, 1)
 	assertWarned(t, job.kubectl("apply", "--dry-run=server"), `\[last-state-without-ha]`)
 
-	replacePolicy("rules: {ha-disbled: deny}", "flink_guard_policy_valid 0")
+	replacePolicy("rules: {ha-disbled: deny}")
+	controlplane.AwaitMetric(t, webhook.MetricsAddress, "flink_guard_policy_valid", 0)
 	assertWarned(t, job.kubectl("apply", "--dry-run=server"), `\[last-state-without-ha]`)
 
 	second, err := cp.Launch("--no-cluster", "--policy", webhook.PolicyFile)
