@@ -7,13 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flink-guard/flink-guard/internal/report"
-
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/internal/buildinfo"
+	"github.com/flink-guard/flink-guard/internal/report"
 	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
@@ -73,7 +72,6 @@ func run(t *testing.T, stdin, commandLine string) outcome {
 }
 
 type result struct {
-	Name      string       `json:"name"`
 	Namespace string       `json:"namespace"`
 	Removed   bool         `json:"removed"`
 	Plan      *report.Plan `json:"plan"`
@@ -82,14 +80,11 @@ type result struct {
 		Value string `json:"value"`
 	} `json:"defaults"`
 	Findings []struct {
-		Rule      string           `json:"rule"`
-		Action    string           `json:"action"`
-		Line      int              `json:"line"`
-		Message   string           `json:"message"`
-		Fix       string           `json:"fix"`
-		Old       bool             `json:"old"`
-		WouldDeny bool             `json:"wouldDeny"`
-		Edits     []map[string]any `json:"edits"`
+		Rule    string           `json:"rule"`
+		Action  string           `json:"action"`
+		Message string           `json:"message"`
+		Old     bool             `json:"old"`
+		Edits   []map[string]any `json:"edits"`
 	} `json:"findings"`
 }
 

@@ -196,11 +196,10 @@ func TestBadFlagsAreRefused(t *testing.T) {
 
 func TestTheWebhookLinksNoneOfThis(t *testing.T) {
 	linked := func(program string) string {
-		listed := controlplane.Run(exec.Command("go", "list", "-deps", controlplane.Path("cmd", program)))
-		require.NoError(t, listed.Err())
-		return listed.Stdout
+		return controlplane.Run(exec.Command("go", "list", "-deps", controlplane.Path("cmd", program))).Must(t)
 	}
 	webhook, command := linked("webhook"), linked("flink-guard")
+	assert.Contains(t, webhook, "/internal/evidence/job\n")
 	for _, part := range []string{
 		"internal/preflight", "evidence/image", "evidence/storage", "evidence/jar", "go-containerregistry", "docker/cli", "aws-sdk-go", "azure-sdk-for-go", "oauth2/google",
 	} {

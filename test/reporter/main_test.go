@@ -4,7 +4,6 @@ package reporter_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,15 +20,11 @@ import (
 )
 
 var (
-	resources = flag.Int("resources", 40, "how many resources the reporter is restarted over")
-	reportCRD = flag.String("report-crd", "testdata/reports.yaml", "the Report CRD to test with")
-
 	cp      *controlplane.ControlPlane
 	account *controlplane.Client
 )
 
 func TestMain(m *testing.M) {
-	flag.Parse()
 	controlplane.Main(m, &cp, func(ctx context.Context) (err error) {
 		rbac := cp.Helm("", "template", "flink-guard", controlplane.Path("charts", "flink-guard"), "-n", "default", "-s", "templates/reporter/rbac.yaml")
 		if err := errors.Join(rbac.Err(), cp.Kubectl(rbac.Stdout, "apply", "-f", "-").Err(), installReportCRD()); err != nil {
@@ -41,7 +36,7 @@ func TestMain(m *testing.M) {
 }
 
 func installReportCRD() error {
-	if err := cp.Kubectl("", "apply", "-f", *reportCRD).Err(); err != nil {
+	if err := cp.Kubectl("", "apply", "-f", "testdata/reports.yaml").Err(); err != nil {
 		return err
 	}
 	return controlplane.Until(context.Background(), func() error { return cp.Kubectl("", "get", "--raw", "/apis/openreports.io/v1alpha1/reports").Err() })
@@ -53,7 +48,7 @@ type team struct {
 	namespace string
 	policy    string
 	jobs      *flinkrest.Server
-	// accountRights is the action of that rule. The namespace has no ServiceAccount.
+	// accountRights is the action of that rule.
 	accountRights string
 }
 
@@ -140,19 +135,12 @@ func (p *process) await(series string, want float64) {
 // awaitPass waits until a pass has ended after a time, which is 0 for the first pass.
 func (p *process) awaitPass(after float64) (ended float64) {
 	p.t.Helper()
-	var err error
-	for range 1 + *resources/500 {
-		err = controlplane.Until(p.t.Context(), func() error {
-			if ended = p.value("flink_guard_reporter_last_pass_timestamp_seconds"); ended <= after {
-				return errors.New("the pass has not ended")
-			}
-			return nil
-		})
-		if err == nil {
-			break
+	controlplane.Eventually(p.t, func() error {
+		if ended = p.value("flink_guard_reporter_last_pass_timestamp_seconds"); ended <= after {
+			return errors.New("the pass has not ended")
 		}
-	}
-	require.NoError(p.t, err)
+		return nil
+	})
 	return ended
 }
 

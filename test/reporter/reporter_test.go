@@ -66,10 +66,11 @@ func TestANewPolicyJudgesEverythingAgainAndWarnModeSaysWouldDeny(t *testing.T) {
 }
 
 func TestARestartRewritesNothing(t *testing.T) {
+	const resources = 40
 	team := newTeam(t)
 	var fill errgroup.Group
 	fill.SetLimit(4)
-	for i := range *resources {
+	for i := range resources {
 		object := controlplane.Manifest(t, team.namespace, string(sample.JSON(team.application(fmt.Sprint("job-", i), sample.WithoutHA))))
 		fill.Go(func() error { return cp.Put(t.Context(), object).Err() })
 	}
@@ -78,17 +79,17 @@ func TestARestartRewritesNothing(t *testing.T) {
 
 	first := team.start("--writes-per-second", "500")
 	first.awaitPass(0)
-	assert.EqualValues(t, *resources, first.writes("Report"))
-	assert.EqualValues(t, *resources, first.writes("Event"))
+	assert.EqualValues(t, resources, first.writes("Report"))
+	assert.EqualValues(t, resources, first.writes("Event"))
 	first.stop()
 	before := team.get(reports, "{.metadata.resourceVersion}")
-	require.Equal(t, *resources, strings.Count(before, "\n"))
+	require.Equal(t, resources, strings.Count(before, "\n"))
 	// Events expire after an hour.
 	cp.Kubectl("", "delete", "--raw", "/api/v1/namespaces/"+team.namespace+"/events").Must(t)
 
 	second := team.start()
 	second.awaitPass(0)
-	assert.EqualValues(t, *resources, second.value(team.findings("deny", noHA)))
+	assert.EqualValues(t, resources, second.value(team.findings("deny", noHA)))
 	assert.Zero(t, second.writes("Report"))
 	assert.Zero(t, second.writes("Event"))
 	assert.Equal(t, before, team.get(reports, "{.metadata.resourceVersion}"))

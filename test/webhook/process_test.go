@@ -2,7 +2,6 @@ package webhook_test
 
 import (
 	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,10 +35,4 @@ func TestARunningReplicaOutlivesABrokenPolicyAndANewOneSaysWhyItCannot(t *testin
 
 	require.NoError(t, webhook.Terminate())
 	assert.Zero(t, webhook.Wait())
-}
-
-func TestTheWebhookLinksNoImageStorageOrJarAdapter(t *testing.T) {
-	linked := controlplane.Run(exec.Command("go", "list", "-C", controlplane.Path(), "-deps", "./cmd/webhook")).Must(t)
-	assert.Contains(t, linked, "/internal/evidence/job\n")
-	assert.NotRegexp(t, `/internal/evidence/(image|storage|jar)\b`, linked)
 }

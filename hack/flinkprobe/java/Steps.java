@@ -2,7 +2,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -30,7 +29,7 @@ import org.apache.flink.util.Collector;
  *
  * <p>Kinds: source (endless), bounded (a source that ends at once), pace (stateless and slow), map (stateless), count (keyed state),
  * buffer (operator state), hook (master state), shuffle (an exchange, no operator), and union (with the stream before the last source).
- * Options: uid=UID (by default the name; "none" and "random" are special), hash=ID, p=N, max=N, and chain=new.
+ * Options: uid=UID (by default the name; "none" sets none), hash=ID, p=N and max=N.
  *
  * <p>Other arguments: "max N" sets the job's max parallelism, "set KEY VALUE" an option, "sql QUERY" runs a query
  * over the table t (k, v), "fail MESSAGE" throws, and "return" ends without a job.
@@ -86,14 +85,12 @@ public final class Steps {
             options.put(words[i].split("=")[0], words[i].split("=")[1]);
         }
         options.remove("uid", "none");
-        options.replace("uid", "random", UUID.randomUUID().toString());
         options.forEach((option, value) -> {
             switch (option) {
                 case "uid" -> operator.uid(value);
                 case "hash" -> operator.setUidHash(value);
                 case "p" -> operator.setParallelism(Integer.parseInt(value));
                 case "max" -> operator.setMaxParallelism(Integer.parseInt(value));
-                case "chain" -> operator.startNewChain();
                 default -> throw new IllegalArgumentException("unknown option " + option);
             }
         });

@@ -2,10 +2,8 @@ package memory_test
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -48,9 +46,8 @@ func (a answer) role() memory.Role {
 	return memory.TaskManager
 }
 
-// recorded reads the sample, or a fuller recording in the folder that FLINK_ANSWERS names.
 func recorded(t *testing.T) []answer {
-	data, err := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("FLINK_ANSWERS"), "testdata"), "memory.jsonl"))
+	data, err := os.ReadFile("testdata/memory.jsonl")
 	require.NoError(t, err)
 	var answers []answer
 	for line := range bytes.Lines(data) {

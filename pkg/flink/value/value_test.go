@@ -2,11 +2,9 @@ package value_test
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,9 +19,8 @@ import (
 
 var flink120, flink21 = release.V(1, 20), release.V(2, 1)
 
-// It reads the sample, or a fuller recording in the folder that FLINK_ANSWERS names.
 func TestParsersMatchFlinksRecordedAnswers(t *testing.T) {
-	data, err := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("FLINK_ANSWERS"), "testdata"), "values.jsonl"))
+	data, err := os.ReadFile("testdata/values.jsonl")
 	require.NoError(t, err)
 	require.NotEmpty(t, data)
 	for line := range bytes.Lines(data) {

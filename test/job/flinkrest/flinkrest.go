@@ -16,7 +16,7 @@ import (
 // JobID is an id for a resource's status. The server answers for any.
 const JobID = "f7f21e9bfe658043e22c460d8aa55388"
 
-// Job is a running streaming job of one vertex, with a hashmap backend and retained checkpoints.
+// Job is a streaming job of one vertex that has run for a day, with a hashmap backend and retained checkpoints.
 type Job struct {
 	Parallelism, MaxParallelism int
 	// Pinned says that MaxParallelism is set for the whole job, in its configuration or its code.
@@ -25,8 +25,6 @@ type Job struct {
 	Interval time.Duration
 	// LastCheckpoint is the age of the last checkpoint. Zero means that there is none.
 	LastCheckpoint time.Duration
-	// Age is how long the job has run. Zero means a day.
-	Age time.Duration
 }
 
 // ServeHTTP answers the three paths under /jobs/ID.
@@ -36,7 +34,7 @@ func (j Job) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	now := time.Now()
 	switch below {
 	case "":
-		started, pin := now.Add(-cmp.Or(j.Age, 24*time.Hour)).UnixMilli(), -1
+		started, pin := now.Add(-24*time.Hour).UnixMilli(), -1
 		if j.Pinned {
 			pin = j.MaxParallelism
 		}
