@@ -7,7 +7,6 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/yaml"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
 	"github.com/flink-guard/flink-guard/pkg/defaults"
@@ -16,6 +15,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/rule"
+	"github.com/flink-guard/flink-guard/test/flinktest"
 )
 
 const (
@@ -42,14 +42,7 @@ func listed(keys string) string {
 // compose merges each YAML patch into the bare deployment.
 func compose(t *testing.T, patches ...string) []byte {
 	t.Helper()
-	merged := []byte("{}")
-	for _, text := range append([]string{bare}, patches...) {
-		patch, err := yaml.YAMLToJSON([]byte(text))
-		require.NoError(t, err)
-		merged, err = jsonpatch.MergePatch(merged, patch)
-		require.NoError(t, err)
-	}
-	return merged
+	return flinktest.Compose(t, append([]string{bare}, patches...)...)
 }
 
 func decode(t *testing.T, data []byte) *api.Resource {

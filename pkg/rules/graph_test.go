@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
@@ -182,16 +180,12 @@ func TestRulesOfTheJobGraph(t *testing.T) {
 			if !c.created {
 				status := []string{
 					"status: {jobStatus: {state: RUNNING}, jobManagerDeploymentStatus: READY, reconciliationStatus: {state: DEPLOYED}}",
-					flinktest.Recorded(t, "lastReconciledSpec", spec...), flinktest.Recorded(t, "lastStableSpec", spec...),
+					flinktest.Stable(t, spec...),
 				}
 				request.Operation, request.Old = rule.Update, flinktest.Stored(t, slices.Concat(spec, status)...)
 				request.Object = flinktest.Stored(t, slices.Concat(spec, status, []string{"spec: {image: 'orders:2'}"})...)
 			}
-			g, err := guard.Load(nil)
-			require.NoError(t, err)
-			verdict := g.Review(t.Context(), request)
-			require.Empty(t, verdict.Failures)
-			verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f rule.Finding) bool { return !slices.Contains(graphRuleIDs, f.Rule) })
+			verdict := only(review(t, request), graphRuleIDs...)
 			var got []string
 			for _, f := range verdict.Findings {
 				got = append(got, fmt.Sprint(f.Action, " ", f.Rule))
@@ -204,11 +198,5 @@ func TestRulesOfTheJobGraph(t *testing.T) {
 			fmt.Fprintf(&page, "# %s\n%s", c.name, text(verdict))
 		})
 	}
-	const path = "testdata/messages/job-graph.golden"
-	if *update {
-		require.NoError(t, os.WriteFile(path, []byte(page.String()), 0o600))
-	}
-	golden, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.Equal(t, string(golden), page.String())
+	assertGolden(t, "job-graph", page.String())
 }

@@ -37,13 +37,9 @@ const jobInImage = `spec: {job: {jarURI: "local:///opt/flink/job/orders.jar"}, f
 // addedBy gives the findings that a source adds to those on the manifest alone.
 func addedBy(t *testing.T, source any, request guard.Request) (added []string) {
 	t.Helper()
-	g, err := guard.Load(nil)
-	require.NoError(t, err)
-	plain := g.Review(t.Context(), request)
+	plain := review(t, request)
 	request.Sources = []any{source}
-	verdict := g.Review(t.Context(), request)
-	require.Empty(t, verdict.Failures)
-	for line := range strings.Lines(text(verdict)) {
+	for line := range strings.Lines(text(review(t, request))) {
 		if !strings.Contains(text(plain), line) {
 			added = append(added, strings.TrimSpace(line))
 		}

@@ -87,11 +87,7 @@ func (c *liveCluster) review(t *testing.T, id, base, old, change string) string 
 		sound, req.Old = patched(sound, old)
 	}
 	_, req.Object = patched(sound, change)
-	g, err := guard.Load(nil)
-	require.NoError(t, err)
-	verdict := g.Review(t.Context(), req)
-	require.Empty(t, verdict.Failures)
-	return text(own(&fixture.Case{Rule: id}, verdict))
+	return text(only(review(t, req), id))
 }
 
 func TestLookUpsStayOffUpdatesThatChangeNothingTheyDependOn(t *testing.T) {

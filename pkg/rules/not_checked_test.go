@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -20,9 +19,7 @@ func (unreachable) Resource(context.Context, api.Ref) (*api.Resource, error) {
 }
 
 func TestAFailedLookUpIsReportedAndDeniesNothing(t *testing.T) {
-	g, err := guard.Load(nil)
-	require.NoError(t, err)
-	verdict := g.Review(t.Context(), guard.Request{Object: flinktest.Stored(t, flinktest.SessionJob), Sources: []any{unreachable{}}})
+	verdict := review(t, guard.Request{Object: flinktest.Stored(t, flinktest.SessionJob), Sources: []any{unreachable{}}})
 	assert.True(t, verdict.Allowed(), text(verdict))
 	assert.Contains(t, text(verdict), `warn could not check FlinkDeployment "shop/orders": the API server did not answer. `+
 		"Try again; if it lasts, tell whoever runs flink-guard [not-checked]")

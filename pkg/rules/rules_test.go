@@ -42,9 +42,19 @@ func judge(t *testing.T, c *fixture.Case) guard.Verdict {
 	return verdict
 }
 
-// own keeps the findings of the case's rule.
-func own(c *fixture.Case, verdict guard.Verdict) guard.Verdict {
-	return guard.Verdict{Findings: slices.DeleteFunc(slices.Clone(verdict.Findings), func(f rule.Finding) bool { return f.Rule != c.Rule })}
+// review puts a request through the whole pipeline, under the default policy.
+func review(t *testing.T, request guard.Request) guard.Verdict {
+	t.Helper()
+	g, err := guard.Load(nil)
+	require.NoError(t, err)
+	verdict := g.Review(t.Context(), request)
+	require.Empty(t, verdict.Failures)
+	return verdict
+}
+
+// only keeps the findings of some rules.
+func only(verdict guard.Verdict, ids ...string) guard.Verdict {
+	return guard.Verdict{Findings: slices.DeleteFunc(slices.Clone(verdict.Findings), func(f rule.Finding) bool { return !slices.Contains(ids, f.Rule) })}
 }
 
 func text(verdict guard.Verdict) string {
@@ -53,6 +63,17 @@ func text(verdict guard.Verdict) string {
 		fmt.Fprintf(&lines, "%s %s\n", f.Action, f)
 	}
 	return lines.String()
+}
+
+func assertGolden(t *testing.T, name, got string) {
+	t.Helper()
+	path := "testdata/messages/" + name + ".golden"
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(got), 0o600))
+	}
+	golden, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, string(golden), got, "if the change is meant, run go test ./pkg/rules -update")
 }
 
 func TestSoundResourcesDrawNoFindingEvenUnderTheStrictProfile(t *testing.T) {
@@ -73,9 +94,9 @@ func TestRulesFindWhatTheirFixturesSayAndNoOtherRuleDenies(t *testing.T) {
 					others = append(others, f.Rule)
 				}
 			}
-			assert.ElementsMatch(t, c.Want, fixture.Findings(own(c, verdict)), text(verdict))
+			assert.ElementsMatch(t, c.Want, fixture.Findings(only(verdict, c.Rule)), text(verdict))
 			assert.ElementsMatch(t, c.Also, slices.Compact(others), text(verdict))
-			assert.Contains(t, text(own(c, verdict)), c.Says)
+			assert.Contains(t, text(only(verdict, c.Rule)), c.Says)
 		})
 	}
 }
@@ -108,7 +129,7 @@ func TestARuleThatIsListedAsDenyingCanDeny(t *testing.T) {
 			raised.Policy = fixture.Object{}
 			maps.Copy(raised.Policy, c.Policy)
 			raised.Policy["rules"] = fixture.Object{r.ID: rule.Deny}
-			return !own(c, judge(t, &raised)).Allowed()
+			return !only(judge(t, &raised), c.Rule).Allowed()
 		})
 		assert.True(t, len(cases) == 0 || denies == (listed == rule.Deny), "%s: set NeverDenies, or add a case that a policy can make deny", r.ID)
 	}
@@ -130,7 +151,7 @@ func TestTheAcknowledgementThatADenialPrintsLetsItThrough(t *testing.T) {
 	printed := regexp.MustCompile(regexp.QuoteMeta(api.AnnotationAcknowledge) + `: "(.*): <reason>"`)
 	for _, r := range rules.All() {
 		for _, c := range fixtures(t).Of(r.ID) {
-			verdict := own(c, judge(t, c))
+			verdict := only(judge(t, c), c.Rule)
 			if !slices.ContainsFunc(verdict.Findings, func(f rule.Finding) bool { return f.Denies() && !f.Fatal }) {
 				continue
 			}
@@ -145,7 +166,7 @@ func TestTheAcknowledgementThatADenialPrintsLetsItThrough(t *testing.T) {
 			} else {
 				acknowledged.Object = c.Object.Patched(patch)
 			}
-			assert.True(t, own(c, judge(t, &acknowledged)).Allowed(), c)
+			assert.True(t, only(judge(t, &acknowledged), c.Rule).Allowed(), c)
 		}
 	}
 }
@@ -172,7 +193,7 @@ func TestMessagesReadAsInTheGoldenFiles(t *testing.T) {
 		var page strings.Builder
 		seen := map[string]bool{}
 		for _, c := range fixtures(t).Of(r.ID) {
-			verdict := own(c, judge(t, c))
+			verdict := only(judge(t, c), c.Rule)
 			verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f rule.Finding) bool {
 				wording := string(f.Action) + f.Message + f.Fix
 				repeated := seen[wording]
@@ -183,13 +204,7 @@ func TestMessagesReadAsInTheGoldenFiles(t *testing.T) {
 				fmt.Fprintf(&page, "# %s\n%s", c.Name, text(verdict))
 			}
 		}
-		path := "testdata/messages/" + r.ID + ".golden"
-		if *update {
-			require.NoError(t, os.WriteFile(path, []byte(page.String()), 0o600))
-		}
-		golden, err := os.ReadFile(path)
-		require.NoError(t, err)
-		assert.Equal(t, string(golden), page.String(), "if the change is meant, run go test ./pkg/rules -update")
+		assertGolden(t, r.ID, page.String())
 	}
 }
 

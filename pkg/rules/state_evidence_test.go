@@ -3,7 +3,6 @@ package rules_test
 import (
 	"context"
 	"errors"
-	"strconv"
 	"testing"
 	"time"
 
@@ -57,9 +56,7 @@ const soundForState = `spec: {serviceAccount: flink, job: {jarURI: "local:///job
 // stable gives the patches that make a stored application, which runs as they say.
 func stable(t *testing.T, patches ...string) []string {
 	patches = append([]string{flinktest.Application, soundForState}, patches...)
-	record := strconv.Quote(string(flinktest.Compose(t, patches...)))
-	return append(patches, "status: {reconciliationStatus: {lastReconciledSpec: "+record+", lastStableSpec: "+record+"}}",
-		"status: {jobStatus: {state: RUNNING, jobId: 5d1c3a7e90b24f6c8a1d2e3f4a5b6c7d}}")
+	return append(patches, flinktest.Stable(t, patches...), "status: {jobStatus: {state: RUNNING, jobId: 5d1c3a7e90b24f6c8a1d2e3f4a5b6c7d}}")
 }
 
 func reviewWith(t *testing.T, req guard.Request, sources ...any) (guard.Verdict, *api.Resource) {

@@ -1,4 +1,4 @@
-// Package flinktest builds small resources for the unit tests of the packages under pkg/flink.
+// Package flinktest builds small resources for unit tests.
 package flinktest
 
 import (
@@ -82,10 +82,18 @@ func Config(entries string) string { return "spec: {flinkConfiguration: {" + ent
 // Job is a patch of spec.job.
 func Job(fields string) string { return "spec: {job: {" + fields + "}}" }
 
-// Recorded is a status in which the named records hold the spec of the composed object.
+// Recorded is a status in which the named record holds the spec of the composed object.
 func Recorded(t *testing.T, record string, patches ...string) string {
 	t.Helper()
 	return "status: {reconciliationStatus: {" + record + ": " + strconv.Quote(string(Compose(t, patches...))) + "}}"
+}
+
+// Stable is a status in which the spec of the composed object has run well.
+// The operator copies the one record to the other, byte for byte.
+func Stable(t *testing.T, patches ...string) string {
+	t.Helper()
+	record := strconv.Quote(string(Compose(t, patches...)))
+	return "status: {reconciliationStatus: {lastReconciledSpec: " + record + ", lastStableSpec: " + record + "}}"
 }
 
 // Resolved is the composed object, alone in its cluster.

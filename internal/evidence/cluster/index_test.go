@@ -9,7 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/yaml"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -18,25 +17,17 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/policy"
+	"github.com/flink-guard/flink-guard/test/flinktest"
 )
 
-func decode(t *testing.T, format string, args ...any) *api.Resource {
-	t.Helper()
-	data, err := yaml.YAMLToJSON(fmt.Appendf(nil, format, args...))
-	require.NoError(t, err)
-	r, err := api.Decode(data)
-	require.NoError(t, err)
-	return r
-}
-
 func deployment(t *testing.T, namespace, name, config string) *api.Resource {
-	return decode(t, `{kind: FlinkDeployment, metadata: {namespace: %s, name: %s}, spec: {flinkVersion: v1_20, flinkConfiguration: {%s}}}`,
-		namespace, name, config)
+	return flinktest.Stored(t, fmt.Sprintf(`{kind: FlinkDeployment, metadata: {namespace: %s, name: %s}, spec: {flinkVersion: v1_20, flinkConfiguration: {%s}}}`,
+		namespace, name, config))
 }
 
 func sessionJob(t *testing.T, name, on string) *api.Resource {
-	return decode(t, `{kind: FlinkSessionJob, metadata: {namespace: a, name: %s}, spec: {deploymentName: %s, job: {parallelism: 1},
-		flinkConfiguration: {%q: "00000000000000000000000000000001"}}}`, name, on, config.FixedJobID)
+	return flinktest.Stored(t, fmt.Sprintf(`{kind: FlinkSessionJob, metadata: {namespace: a, name: %s}, spec: {deploymentName: %s, job: {parallelism: 1},
+		flinkConfiguration: {%q: "00000000000000000000000000000001"}}}`, name, on, config.FixedJobID))
 }
 
 const withHA = `high-availability.type: kubernetes, high-availability.storageDir: "s3://state/ha"`

@@ -1,7 +1,6 @@
 package upgrade_test
 
 import (
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -51,9 +50,7 @@ func TestEffectFollowsTheOperatorsDiff(t *testing.T) {
 
 func TestStateIsTheStateThatTheOperatorWouldRestore(t *testing.T) {
 	stable := func(patches ...string) string {
-		// The operator copies the one record to the other, byte for byte.
-		record := strconv.Quote(string(flinktest.Compose(t, append([]string{flinktest.Application}, patches...)...)))
-		return "status: {reconciliationStatus: {lastReconciledSpec: " + record + ", lastStableSpec: " + record + "}}"
+		return flinktest.Stable(t, append([]string{flinktest.Application}, patches...)...)
 	}
 	running := stable(flinktest.Job("upgradeMode: stateless"))
 	stoppedBy := func(mode string) string {
