@@ -1,12 +1,10 @@
 package manifest
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
 )
 
 var renaming = Renaming{Path: []string{"config"}, Keys: map[string]string{
@@ -14,12 +12,7 @@ var renaming = Renaming{Path: []string{"config"}, Keys: map[string]string{
 }}
 
 func renameAll(text string, additions ...Addition) Edit {
-	file := Parse("test", []byte(text))
-	wanted := map[*Document]Changes{}
-	for _, doc := range file.Documents {
-		wanted[doc] = Changes{Rename: renaming, Add: additions}
-	}
-	return file.Edit(wanted)
+	return changeAll(text, Changes{Rename: renaming, Add: additions})
 }
 
 func TestKeysAreRenamedWhereTheyStandHoweverTheFileWasSaved(t *testing.T) {
@@ -43,13 +36,7 @@ func TestKeysAreRenamedWhereTheyStandHoweverTheFileWasSaved(t *testing.T) {
 		"JSON":                     {"{\"config\": {\n \"state.backend\": \"x\",\n \"dead\": 1\n}}\n", "{\"config\": {\n \"state.backend.type\": \"x\"\n}}\n"},
 		"beside a broken document": {"a: [\n---\nconfig:\n  state.backend: x\n", "a: [\n---\nconfig:\n  state.backend.type: x\n"},
 	} {
-		for way, save := range map[string]func(string) string{
-			"plain":       func(s string) string { return s },
-			"BOM, CRLF":   func(s string) string { return byteOrderMark + strings.ReplaceAll(s, "\n", "\r\n") },
-			"UTF-16":      func(s string) string { return utf16(t, unicode.LittleEndian, "# 😀\n"+s) },
-			"Latin-1":     func(s string) string { return "# \xe9\n" + strings.ReplaceAll(s, "caf", "caf\xe9") },
-			"no last end": strings.TrimSpace,
-		} {
+		for way, save := range waysToSave(t) {
 			edit := renameAll(save(test.before))
 
 			assert.Empty(t, edit.Refusals, "%s, %s", name, way)

@@ -11,13 +11,29 @@ import (
 
 var pin = Addition{Path: []string{"spec", "config", "max"}, Value: "128"}
 
-func editAll(text string, additions ...Addition) Edit {
+// changeAll makes the same changes to every document.
+func changeAll(text string, changes Changes) Edit {
 	file := Parse("test", []byte(text))
 	wanted := map[*Document]Changes{}
 	for _, doc := range file.Documents {
-		wanted[doc] = Changes{Add: additions}
+		wanted[doc] = changes
 	}
 	return file.Edit(wanted)
+}
+
+func editAll(text string, additions ...Addition) Edit {
+	return changeAll(text, Changes{Add: additions})
+}
+
+func waysToSave(t *testing.T) map[string]func(string) string {
+	return map[string]func(string) string{
+		"plain":       func(s string) string { return s },
+		"BOM, CRLF":   func(s string) string { return byteOrderMark + strings.ReplaceAll(s, "\n", "\r\n") },
+		"UTF-16 LE":   func(s string) string { return utf16(t, unicode.LittleEndian, "# 😀\n"+s) },
+		"UTF-16 BE":   func(s string) string { return utf16(t, unicode.BigEndian, s) },
+		"Latin-1":     func(s string) string { return strings.ReplaceAll("# caf\n"+s, "caf", "caf\xe9") },
+		"no last end": strings.TrimSpace,
+	}
 }
 
 // Lines that start with + are those that adding pin must add.
@@ -50,14 +66,7 @@ func beforeAndAfter(marked string) (before, after string) {
 func TestEditOnlyAddsLinesHoweverTheFileWasSaved(t *testing.T) {
 	for name, marked := range edits {
 		before, after := beforeAndAfter(marked)
-		for way, save := range map[string]func(string) string{
-			"plain":       func(s string) string { return s },
-			"BOM, CRLF":   func(s string) string { return byteOrderMark + strings.ReplaceAll(s, "\n", "\r\n") },
-			"UTF-16 LE":   func(s string) string { return utf16(t, unicode.LittleEndian, "# 😀\n"+s) },
-			"UTF-16 BE":   func(s string) string { return utf16(t, unicode.BigEndian, s) },
-			"Latin-1":     func(s string) string { return "# caf\xe9\n" + s },
-			"no last end": strings.TrimSpace,
-		} {
+		for way, save := range waysToSave(t) {
 			edit := editAll(save(before), pin)
 			assert.Empty(t, edit.Refusals, "%s, %s", name, way)
 			assert.Equal(t, save(after), string(edit.Content), "%s, %s", name, way)
