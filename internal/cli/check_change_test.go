@@ -110,7 +110,7 @@ func (c *counter) Predecessor(_ context.Context, ref api.Ref) (rules.Predecessor
 }
 
 func TestSlowSourcesAreAskedOnlyAboutWhatChanges(t *testing.T) {
-	files{"old.yaml": fleet(3), "new.yaml": edited(fleet(3), "parallelism: 10", "parallelism: 16")}.run(t, "version")
+	files{"old.yaml": fleet(3), "new.yaml": edited(fleet(3), "parallelism: 10", "parallelism: 16")}.write(t)
 	for flags, want := range map[string][]string{"--old old.yaml": {"job-0"}, "--old old.yaml --all": {"job-0", "job-1", "job-2"}, "": {"job-0", "job-1", "job-2"}} {
 		var check checkFlags
 		var source counter

@@ -33,6 +33,7 @@ func TestAMoveIsBlamedNeitherForTheOldImageNorForOldProblems(t *testing.T) {
 
 	got := files{"job.yaml": stock}.run(t, "check job.yaml --flink-version v2_1")
 
+	assert.Contains(t, got.stdout, "Moving 1 job to Flink 2.1")
 	assert.NotContains(t, got.stdout, "the image is Flink")
 	assert.NotContains(t, got.stdout, "last-state-without-ha")
 }

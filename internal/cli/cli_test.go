@@ -56,12 +56,16 @@ type outcome struct {
 // files are written into a new working directory. The one named "-" is standard input.
 type files map[string]string
 
-func (f files) run(t *testing.T, commandLine string) outcome {
+func (f files) write(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range f {
 		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o755))
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
 	}
+}
+
+func (f files) run(t *testing.T, commandLine string) outcome {
+	f.write(t)
 	return run(t, f["-"], commandLine)
 }
 

@@ -71,7 +71,7 @@ func TestExplainWritesJSONWithTheSourceOfEachFact(t *testing.T) {
 }
 
 func TestAnArgumentThatIsNoFileNamesALiveResource(t *testing.T) {
-	files{"jobs/a.yaml": orders}.run(t, "version")
+	files{"jobs/a.yaml": orders}.write(t)
 	for arguments, want := range map[string][]api.Ref{
 		"orders":                              {{Name: "orders"}},
 		"flinkdeployment a b":                 {{Kind: api.KindDeployment, Name: "a"}, {Kind: api.KindDeployment, Name: "b"}},
