@@ -65,44 +65,38 @@ func TestTheProbeSeesTheJobAsFlinkBuildsIt(t *testing.T) {
 	})
 }
 
-// onTheLastFlink is for what does not depend on the release.
-func onTheLastFlink(t *testing.T, test func(t *testing.T, probe *flinkprobe.Probe)) {
-	releases := chosenReleases()
-	onEachFlink(t, func(t *testing.T, probe *flinkprobe.Probe) {
-		if probe.Release.Name == releases[len(releases)-1].Name {
-			test(t, probe)
-		}
-	})
+// lastProbe is for what does not depend on the release.
+func lastProbe(t *testing.T) *flinkprobe.Probe {
+	releases := chosenReleases(t)
+	return probeOf(t, releases[len(releases)-1])
 }
 
 func TestAJobThatFailsKeepsItsSecrets(t *testing.T) {
-	onTheLastFlink(t, func(t *testing.T, probe *flinkprobe.Probe) {
-		var log strings.Builder
-		job := jarJob(t, probe, "fail password=hunter2")
-		job.Log = &log
-		_, err := jar.Run(t.Context(), job)
-		require.ErrorContains(t, err, "java.lang.IllegalStateException at Steps.main(Steps.java:")
-		assert.NotContains(t, err.Error(), "hunter2")
-		assert.Contains(t, log.String(), "hunter2")
+	probe := lastProbe(t)
+	var log strings.Builder
+	job := jarJob(t, probe, "fail password=hunter2")
+	job.Log = &log
+	_, err := jar.Run(t.Context(), job)
+	require.ErrorContains(t, err, "java.lang.IllegalStateException at Steps.main(Steps.java:")
+	assert.NotContains(t, err.Error(), "hunter2")
+	assert.Contains(t, log.String(), "hunter2")
 
-		job.Args = steps("return")
-		_, err = jar.Run(t.Context(), job)
-		require.ErrorContains(t, err, "without calling execute()")
+	job.Args = steps("return")
+	_, err = jar.Run(t.Context(), job)
+	require.ErrorContains(t, err, "without calling execute()")
 
-		job.EntryClass = "com.example.Absent"
-		_, err = jar.Run(t.Context(), job)
-		require.ErrorContains(t, err, "ClassNotFoundException (com.example.Absent)")
-	})
+	job.EntryClass = "com.example.Absent"
+	_, err = jar.Run(t.Context(), job)
+	require.ErrorContains(t, err, "ClassNotFoundException (com.example.Absent)")
 }
 
 func TestTheProbeNeedsEitherJaninoOrAJDK(t *testing.T) {
-	onTheLastFlink(t, func(t *testing.T, probe *flinkprobe.Probe) {
-		job := jarJob(t, probe, plainJob)
-		job.UserClasspath, job.Jar, job.EntryClass = []string{job.Jar}, "", "Steps"
-		job.Classpath = slices.DeleteFunc(job.Classpath, func(path string) bool { return strings.Contains(path, "flink-table-runtime") })
-		_, err := jar.Run(t.Context(), job)
-		require.NoError(t, err)
-	})
+	probe := lastProbe(t)
+	job := jarJob(t, probe, plainJob)
+	job.UserClasspath, job.Jar, job.EntryClass = []string{job.Jar}, "", "Steps"
+	job.Classpath = slices.DeleteFunc(job.Classpath, func(path string) bool { return strings.Contains(path, "flink-table-runtime") })
+	_, err := jar.Run(t.Context(), job)
+	require.NoError(t, err)
 }
 
 func TestTheProbeRunsOnAJRE(t *testing.T) {
@@ -111,23 +105,21 @@ func TestTheProbeRunsOnAJRE(t *testing.T) {
 		t.Skipf("jlink cannot make a runtime without a compiler: %v\n%s", err, out)
 	}
 	t.Setenv("JAVA_HOME", home)
-	release := chosenReleases()[0]
-	probe := probeOf(t, release)
+	probe := probeOf(t, chosenReleases(t)[0])
 	_, err := jar.Run(t.Context(), jarJob(t, probe, plainJob))
 	require.NoError(t, err)
 }
 
 func TestAJobOfDataStreamV2IsNotRun(t *testing.T) {
-	onTheLastFlink(t, func(t *testing.T, probe *flinkprobe.Probe) {
-		if !since(probe, "2.0") {
-			t.Skip("the API is too incomplete before 2.0")
-		}
-		job, dir := jarJob(t, probe, ""), t.TempDir()
-		out, err := exec.CommandContext(t.Context(), "javac", "-proc:none", "-cp", strings.Join(job.Classpath, ":"), "-d", dir, "testdata/SecondAPI.java").CombinedOutput()
-		require.NoError(t, err, "%s", out)
-		job.Jar, job.EntryClass, job.Classpath = "", "SecondAPI", append(job.Classpath, dir)
-		graph, err := jar.Run(t.Context(), job)
-		require.NoError(t, err)
-		assert.NotEmpty(t, graph.Chains)
-	})
+	probe := lastProbe(t)
+	if !since(probe, "2.0") {
+		t.Skip("the API is too incomplete before 2.0")
+	}
+	job, dir := jarJob(t, probe, ""), t.TempDir()
+	out, err := exec.CommandContext(t.Context(), "javac", "-proc:none", "-cp", strings.Join(job.Classpath, ":"), "-d", dir, "testdata/SecondAPI.java").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	job.Jar, job.EntryClass, job.Classpath = "", "SecondAPI", append(job.Classpath, dir)
+	graph, err := jar.Run(t.Context(), job)
+	require.NoError(t, err)
+	assert.NotEmpty(t, graph.Chains)
 }

@@ -39,19 +39,19 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func chosenReleases() []flinkprobe.Release {
+func chosenReleases(t *testing.T) []flinkprobe.Release {
 	names := os.Getenv("FLINK_RELEASES")
-	return slices.DeleteFunc(slices.Clone(flinkprobe.Releases), func(r flinkprobe.Release) bool {
+	releases := slices.DeleteFunc(slices.Clone(flinkprobe.Releases), func(r flinkprobe.Release) bool {
 		wanted := names == "all" || (names == "" && r.Judge) || slices.Contains(strings.Split(names, ","), r.Name)
 		return !wanted
 	})
+	require.NotEmpty(t, releases, "FLINK_RELEASES names no release of hack/flinkprobe/releases.go")
+	return releases
 }
 
 // onEachFlink runs test on the releases side by side. Tests themselves take turns, as they share the JVMs.
 func onEachFlink(t *testing.T, test func(t *testing.T, probe *flinkprobe.Probe)) {
-	releases := chosenReleases()
-	require.NotEmpty(t, releases, "FLINK_RELEASES names no release of hack/flinkprobe/releases.go")
-	for _, release := range releases {
+	for _, release := range chosenReleases(t) {
 		t.Run(release.Name, func(t *testing.T) {
 			t.Parallel()
 			test(t, probeOf(t, release))

@@ -20,7 +20,6 @@ import (
 	"github.com/flink-guard/flink-guard/hack/flinkprobe"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/option"
-	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -54,9 +53,9 @@ func onEachBench(t *testing.T, test func(b bench)) {
 }
 
 // onEachBenchSince is for a feature that older releases lack.
-func onEachBenchSince(t *testing.T, first release.Version, test func(b bench)) {
+func onEachBenchSince(t *testing.T, first string, test func(b bench)) {
 	onEachBench(t, func(b bench) {
-		if b.probe.Release.Version().Compare(first) >= 0 {
+		if since(b.probe, first) {
 			test(b)
 		}
 	})

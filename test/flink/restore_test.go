@@ -14,7 +14,6 @@ import (
 
 	"github.com/flink-guard/flink-guard/hack/bench/sample"
 	"github.com/flink-guard/flink-guard/hack/flinkprobe"
-	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	flinkupgrade "github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -123,7 +122,7 @@ func TestStateKeepsItsMaxParallelismOverSeveralChanges(t *testing.T) {
 }
 
 func TestAVertexOverrideIsDeniedExactlyWhenTheRestoreFails(t *testing.T) {
-	onEachBenchSince(t, release.V(1, 17), func(b bench) {
+	onEachBenchSince(t, "1.17", func(b bench) {
 		for from, widths := range map[size][]int{{2, 12}: {12, 13}, {2, 0}: {128, 129}} {
 			job := b.launch(lastState, b.application(from.edits()...))
 			for _, width := range widths {
@@ -161,7 +160,7 @@ func TestABackendSwitchIsDeniedExactlyWhenTheRestoreFails(t *testing.T) {
 }
 
 func TestForStIsWarnedOfItsSavepointFormatExactlyWhenItCannotTakeIt(t *testing.T) {
-	onEachBenchSince(t, release.V(2, 0), func(b bench) {
+	onEachBenchSince(t, "2.0", func(b bench) {
 		for _, by := range []upgrade{canonical, native} {
 			stored, verdict := b.admit(nil, b.edited(b.application(set(backendKey, "forst")), by.edits...))
 			_, err := b.start(stored, "", by.snapshot)
