@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -162,4 +163,13 @@ func describeMachine() (string, error) {
 		return "", err
 	}
 	return fmt.Sprintf("%d cores of %s, load %.1f at the start; %s", runtime.NumCPU(), cpus[0].ModelName, load.Load1, runtime.Version()), nil
+}
+
+// file writes into the scratch directory and returns the path.
+func (b *bench) file(name string, content []byte) (string, error) {
+	path := filepath.Join(b.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, content, 0o600)
 }
