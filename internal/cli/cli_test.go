@@ -7,13 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flink-guard/flink-guard/internal/report"
-
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/internal/buildinfo"
+	"github.com/flink-guard/flink-guard/internal/report"
 	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
@@ -57,12 +56,16 @@ type outcome struct {
 // files are written into a new working directory. The one named "-" is standard input.
 type files map[string]string
 
-func (f files) run(t *testing.T, commandLine string) outcome {
+func (f files) write(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range f {
 		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o755))
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
 	}
+}
+
+func (f files) run(t *testing.T, commandLine string) outcome {
+	f.write(t)
 	return run(t, f["-"], commandLine)
 }
 
@@ -73,7 +76,6 @@ func run(t *testing.T, stdin, commandLine string) outcome {
 }
 
 type result struct {
-	Name      string       `json:"name"`
 	Namespace string       `json:"namespace"`
 	Removed   bool         `json:"removed"`
 	Plan      *report.Plan `json:"plan"`
@@ -82,14 +84,11 @@ type result struct {
 		Value string `json:"value"`
 	} `json:"defaults"`
 	Findings []struct {
-		Rule      string           `json:"rule"`
-		Action    string           `json:"action"`
-		Line      int              `json:"line"`
-		Message   string           `json:"message"`
-		Fix       string           `json:"fix"`
-		Old       bool             `json:"old"`
-		WouldDeny bool             `json:"wouldDeny"`
-		Edits     []map[string]any `json:"edits"`
+		Rule    string           `json:"rule"`
+		Action  string           `json:"action"`
+		Message string           `json:"message"`
+		Old     bool             `json:"old"`
+		Edits   []map[string]any `json:"edits"`
 	} `json:"findings"`
 }
 
