@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 // manifests writes n resources, one to a file, and returns their directory.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 // linear is the most that ten times the input may cost: ten times, and a margin

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
 	"github.com/flink-guard/flink-guard/test/controlplane"
 	"github.com/flink-guard/flink-guard/test/job/flinkrest"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 var reporterResources = pflag.Int("reporter-resources", 20000, "how many resources the reporter watches")

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 const customRules = `

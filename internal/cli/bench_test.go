@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 // BenchmarkCommands is for profiling. The comparison with other tools is make bench.

@@ -21,8 +21,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
 	"github.com/flink-guard/flink-guard/pkg/rule"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 func TestAMalformedReviewGetsAClearError(t *testing.T) {

@@ -93,16 +93,12 @@ func (p *parser) decode(node *yaml.Node, path string, target reflect.Value) {
 			return
 		}
 		target.SetInt(int64(number))
-	case reflect.String:
+	default: // a string
 		if node.Kind != yaml.ScalarNode {
 			p.fail(path, "must be a single value; quote text that starts with { or [")
 			return
 		}
 		target.SetString(node.Value)
-	default:
-		if node.Decode(target.Addr().Interface()) != nil {
-			p.fail(path, "must be a value of type %s", target.Kind())
-		}
 	}
 }
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
 	"github.com/flink-guard/flink-guard/hack/flinkprobe"
 	"github.com/flink-guard/flink-guard/pkg/flink/memory"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 // create asserts that we deny a new job exactly if it does not start.

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
 	"github.com/flink-guard/flink-guard/test/controlplane"
 	"github.com/flink-guard/flink-guard/test/job/flinkrest"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 const couldNotAsk = "could not check the running job"

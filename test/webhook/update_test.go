@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/flink-guard/flink-guard/hack/bench/sample"
 	"github.com/flink-guard/flink-guard/test/controlplane"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 func TestAJobThatBrokeRulesBeforeTheWebhookCameCanStillBeOperated(t *testing.T) {
