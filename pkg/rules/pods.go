@@ -8,7 +8,11 @@ import (
 
 // podsInQuestion reports whether the rules about what is written into a pod have anything to judge.
 // Flink's plain pods are sound.
-func podsInQuestion(s *rule.Subject) bool { return !ranAlike(s) && pod.Customized(s.Workload) }
+func podsInQuestion(s *rule.Subject) bool {
+	return !ranAlike(s) && bool(workload.Once(s.Workload, func(w *workload.Workload) podsCustomized { return podsCustomized(pod.Customized(w)) }))
+}
+
+type podsCustomized bool
 
 // ranAlike reports whether an update keeps pods that are running, and so have shown that they start.
 func ranAlike(s *rule.Subject) bool {
