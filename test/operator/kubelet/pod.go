@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -17,6 +16,8 @@ import (
 	typedv1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
 const (
@@ -192,19 +193,6 @@ func (p *pod) probe(ctx context.Context, running corev1.ContainerState) {
 	p.report(ctx, corev1.PodRunning, running, true)
 }
 
-func answers(ctx context.Context, url string) bool {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
-	if err != nil {
-		return false
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return false
-	}
-	defer response.Body.Close()
-	return response.StatusCode == http.StatusOK
-}
-
 func (p *pod) wait(ctx context.Context, reason, message string) {
 	phase := corev1.PodPending
 	if p.last.Terminated != nil {
@@ -241,4 +229,9 @@ func (p *pod) report(ctx context.Context, phase corev1.PodPhase, state corev1.Co
 	if err != nil && p.wanted.Err() == nil && ctx.Err() == nil {
 		slog.Error("writing a pod's status", "namespace", p.Namespace, "pod", p.Name, "error", err)
 	}
+}
+
+func answers(ctx context.Context, url string) bool {
+	_, err := controlplane.ReadURL(ctx, url)
+	return err == nil
 }
