@@ -27,11 +27,12 @@ func compareWithState(s *rule.Subject) *comparison {
 	if isOldSpec(s) {
 		return nil
 	}
-	c := &comparison{graph: jobGraph(s, 1)}
-	if c.graph == nil {
+	graph := jobGraph(s, 1)
+	if graph == nil {
 		return nil
 	}
-	if c.state = s.Change.State(); c.state.Restores() == truth.No {
+	c := &comparison{graph: graph, state: s.Change.State()}
+	if c.state.Restores() == truth.No {
 		return nil
 	}
 	if c.saved, _ = c.state.Snapshot(); c.saved == nil {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -225,6 +226,19 @@ func throughProxy(t *testing.T, job http.Handler) *Client {
 	client, err := New(Options{Config: &rest.Config{Host: api.URL}, Proxy: true})
 	require.NoError(t, err)
 	return client
+}
+
+func TestRepeatedDryRunsDoNotEachLookForAMissingService(t *testing.T) {
+	var reads atomic.Int32
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { reads.Add(1); http.NotFound(w, r) }))
+	defer api.Close()
+	client, err := New(Options{Config: &rest.Config{Host: api.URL}})
+	require.NoError(t, err)
+	for range 100 {
+		_, err := client.Review().RunningJob(t.Context(), orders)
+		require.ErrorIs(t, err, lookup.ErrUnknown)
+	}
+	assert.Less(t, reads.Load(), int32(100))
 }
 
 func TestTheServiceProxy(t *testing.T) {

@@ -89,7 +89,7 @@ func (c *Configuration) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		}
 		return dec.SkipValue()
 	}
-	flat := flattener{dec: dec, entries: make(Entries, 0, 16)}
+	flat := flattener{dec: dec, entries: make(Entries, 0, 32)}
 	if err := flat.readMap(""); err != nil {
 		return err
 	}
