@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"github.com/flink-guard/flink-guard/internal/server"
 	"os"
 	"os/signal"
 	"syscall"
@@ -23,6 +22,7 @@ import (
 	"github.com/flink-guard/flink-guard/internal/heap"
 	"github.com/flink-guard/flink-guard/internal/policyfile"
 	"github.com/flink-guard/flink-guard/internal/reporter"
+	"github.com/flink-guard/flink-guard/internal/server"
 )
 
 type reporterFlags struct {

@@ -7,7 +7,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/flink-guard/flink-guard/internal/dryrun"
-
 	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 )

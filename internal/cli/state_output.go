@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"github.com/flink-guard/flink-guard/internal/report"
 	"io"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/flink-guard/flink-guard/internal/report"
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 )

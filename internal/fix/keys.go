@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/flink-guard/flink-guard/internal/dryrun"
-
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/option"

@@ -2,9 +2,10 @@ package cluster
 
 import (
 	"context"
-	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 )
 
 // Action is something that RBAC can allow. An empty Namespace means cluster-wide.

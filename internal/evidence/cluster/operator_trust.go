@@ -3,7 +3,6 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
