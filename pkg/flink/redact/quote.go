@@ -8,7 +8,11 @@ import (
 	"unicode"
 )
 
-const maxShownLength = 120
+// The most bytes that are shown of a text. A path gets more, as a fix may ask the user to copy it.
+const (
+	longestText = 120
+	longestPath = 512
+)
 
 // Hidden stands in for a credential wherever text is shown.
 const Hidden = "***"
@@ -18,8 +22,12 @@ const Hidden = "***"
 // for fields known to be harmless; give any other value to Value.
 func Quote(text string) string {
 	text = withoutCredentials(text)
-	if len(text) > maxShownLength {
-		text = strings.ToValidUTF8(text[:maxShownLength], "") + "..."
+	longest := longestText
+	if scheme, _ := splitScheme(text); scheme != "" || strings.HasPrefix(text, "/") {
+		longest = longestPath
+	}
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "..."
 	}
 	return strconv.Quote(text)
 }

@@ -29,3 +29,9 @@ func TestQuoteKeepsTextHarmless(t *testing.T) {
 		assert.Equal(t, shown, redact.Plain(text))
 	}
 }
+
+func TestAPathThatIsToBeCopiedIsShownWhole(t *testing.T) {
+	const path = "abfss://flink-state@examplecorpproduction.dfs.core.windows.net/payments/settlement-enrichment/checkpoints/1e0b0a39fd83a1c1d0432b2b7405a94c/chk-104233"
+	assert.Equal(t, path, redact.Plain(path))
+	assert.Len(t, redact.Plain(path+strings.Repeat("/x", 1000)), 515)
+}

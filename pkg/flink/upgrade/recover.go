@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -17,13 +16,13 @@ func (s State) LastSnapshot() string {
 	dir := s.CheckpointDir()
 	switch {
 	case s.Path != "":
-		return wholePath(s.Path)
+		return redact.Quote(s.Path)
 	case dir == "":
 		return "its last checkpoint"
 	case s.writer.History().Job.ID != "" && strings.HasSuffix(dir, s.writer.History().Job.ID):
-		return "the highest chk-N in " + wholePath(dir)
+		return "the highest chk-N in " + redact.Quote(dir)
 	}
-	return "the newest <job id>/chk-N in " + wholePath(dir)
+	return "the newest <job id>/chk-N in " + redact.Quote(dir)
 }
 
 // Directories are those that the job reads its own state from when it starts.
@@ -58,7 +57,7 @@ func (s State) WayOut() string {
 	if s.Path == "" && !s.Own() {
 		return "it has no state yet, so restart it once with upgradeMode: stateless and a new restartNonce"
 	}
-	path, where := wholePath(s.Path), ""
+	path, where := redact.Quote(s.Path), ""
 	if s.Path == "" {
 		path, where = `"<path>"`, ", where <path> is "+s.LastSnapshot()
 	}
@@ -74,13 +73,4 @@ func NextRedeployNonce(w *workload.Workload) int64 {
 	written, _ := w.Spec.Job.SavepointRedeployNonce.Int()
 	deployed, _ := w.Running().Spec.Job.SavepointRedeployNonce.Int()
 	return max(written, deployed, 0) + 1
-}
-
-// wholePath quotes a path that the user is to copy, which redact.Quote would cut short.
-func wholePath(path string) string {
-	const longest = 1024
-	if len(path) > longest || strings.ContainsAny(path, "@?") { // it may hold a credential
-		return redact.Quote(path)
-	}
-	return strconv.Quote(path)
 }
