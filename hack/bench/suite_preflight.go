@@ -48,7 +48,7 @@ func (b *bench) preflight(ctx context.Context) error {
 	if _, err := cached.sample(); err != nil {
 		return err
 	}
-	took, err := compare(b.slowRounds(), withCache("first", true), cached,
+	took, err := compare(b.rounds, withCache("first", true), cached,
 		b.command("crane", "export", reference, filepath.Join(b.dir, "export.tar")).wallTime(ctx, "crane"))
 	if err != nil {
 		return err
