@@ -32,24 +32,25 @@ func (b *bench) preflight(ctx context.Context) error {
 	}
 	// The image has no S3 plugin. The denial for that shows that it was read.
 	look := b.command("flink-guard", "preflight", "--no-storage", dir).exiting(1)
-	withCache := func(name string, empty bool) contender {
-		return contender{name, func() (time.Duration, error) {
-			cache := filepath.Join(b.dir, "cache-"+name)
-			if empty {
-				defer os.RemoveAll(cache)
-			}
-			if err := os.Setenv("FLINK_GUARD_CACHE", cache); err != nil {
+	cache, export := filepath.Join(b.dir, "cache"), filepath.Join(b.dir, "export.tar")
+	// Both sides start without their last output, and remove it at the same point, so that they find the page cache alike.
+	anew := func(output string, c contender) contender {
+		return contender{c.name, func() (time.Duration, error) {
+			if err := os.RemoveAll(output); err != nil {
 				return 0, err
 			}
-			return look.wallTime(ctx, name).sample()
+			return c.sample()
 		}}
 	}
-	cached := withCache("cached", false)
+	if err := os.Setenv("FLINK_GUARD_CACHE", cache); err != nil {
+		return err
+	}
+	cached := look.wallTime(ctx, "cached")
 	if _, err := cached.sample(); err != nil {
 		return err
 	}
-	took, err := compare(b.rounds, withCache("first", true), cached,
-		b.command("crane", "export", reference, filepath.Join(b.dir, "export.tar")).wallTime(ctx, "crane"))
+	took, err := compare(b.rounds, anew(cache, look.wallTime(ctx, "first")), cached,
+		anew(export, b.command("crane", "export", reference, export).wallTime(ctx, "crane")))
 	if err != nil {
 		return err
 	}
