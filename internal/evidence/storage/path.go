@@ -44,12 +44,12 @@ type place struct {
 // bucketName allows nothing that an SDK could take for a host, a port, an ARN or a query.
 var bucketName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,254}$`) })
 
-// split reads a path as Flink does, except that one on this machine may start with a drive.
+// split reads a path as Flink does, except that one on this machine may start with a drive or two slashes.
 func split(text string) (scheme, authority, rest string) {
-	if filepath.VolumeName(text) != "" {
-		return "", "", text
-	}
 	l := workload.ParseLocation(text)
+	if l.Scheme == "" || filepath.VolumeName(text) != "" {
+		return "", "", strings.TrimSpace(text)
+	}
 	return l.Scheme, l.Authority, l.Path
 }
 

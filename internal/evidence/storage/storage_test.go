@@ -26,6 +26,7 @@ func TestAPathChoosesOnlyABucketAndAKey(t *testing.T) {
 		"abfss://c@acct.dfs.core.windows.net/sp": {place{storeAzure, "acct.dfs.core.windows.net", "c"}, "sp"},
 		"file:/a/b":                              {key: "/a/b"},
 		"relative/a:b":                           {key: "relative/a:b"},
+		"//a/b":                                  {key: "/a/b"},
 	} {
 		where, key, err := parse(path)
 		require.NoError(t, err, path)
