@@ -124,12 +124,12 @@ func (n Need) GrantedBy(rules []rbacv1.PolicyRule) (granted RightSet) {
 
 // Binds reports whether a binding in a namespace, which is empty for a ClusterRoleBinding, applies to the account.
 func (n Need) Binds(namespace string, subjects []rbacv1.Subject) bool {
-	user, groups := Identity(n.Namespace, n.Account)
 	return (namespace == "" || namespace == n.Namespace) && slices.ContainsFunc(subjects, func(s rbacv1.Subject) bool {
-		switch s.Kind {
-		case rbacv1.ServiceAccountKind:
+		if s.Kind == rbacv1.ServiceAccountKind {
 			return (s.Name == n.Account || api.HasPlaceholder(s.Name)) && (cmp.Or(s.Namespace, namespace) == n.Namespace || api.HasPlaceholder(s.Namespace))
-		case rbacv1.UserKind:
+		}
+		user, groups := Identity(n.Namespace, n.Account)
+		if s.Kind == rbacv1.UserKind {
 			return s.Name == user
 		}
 		return slices.Contains(groups, s.Name)

@@ -61,9 +61,10 @@ next:
 	for _, ending := range endings {
 		i, left := len(name), len(ending)
 		for ; i > 0 && left > 0; i-- {
-			if c := name[i-1]; isSeparator(c) {
+			if isSeparator(name[i-1]) {
 				continue
-			} else if left--; c|0x20 != ending[left] {
+			}
+			if left--; name[i-1]|0x20 != ending[left] {
 				continue next
 			}
 		}
