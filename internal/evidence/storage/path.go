@@ -63,6 +63,8 @@ func parse(text string) (where place, key string, err error) {
 		return where, "", fmt.Errorf("flink-guard cannot read %.20s: paths", scheme)
 	case kind == storeDisk && authority != "" && authority != "localhost":
 		return where, "", errors.New("the path has a host; a local one starts with file:///")
+	case scheme == "file" && rest == "": // the root, whose slash split has trimmed
+		return place{}, "/", nil
 	case kind == storeDisk:
 		return place{}, path.Clean(rest), nil
 	case kind == storeAzure:

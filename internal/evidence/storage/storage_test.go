@@ -25,6 +25,7 @@ func TestAPathChoosesOnlyABucketAndAKey(t *testing.T) {
 		"gs://b/../../other":                     {place{store: storeGCS, bucket: "b"}, "other"},
 		"abfss://c@acct.dfs.core.windows.net/sp": {place{storeAzure, "acct.dfs.core.windows.net", "c"}, "sp"},
 		"file:/a/b":                              {key: "/a/b"},
+		"file:///":                               {key: "/"},
 		"relative/a:b":                           {key: "relative/a:b"},
 		"//a/b":                                  {key: "/a/b"},
 	} {
