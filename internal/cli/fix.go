@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/fix"
 	"github.com/flink-guard/flink-guard/internal/manifest"
-
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 )
 
@@ -81,20 +81,30 @@ func (f *fixFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (f *fixFlags) apply(cmd *cobra.Command, files []*manifest.File, choice *fix.Choice) (failures []error) {
+	interrupted := cmd.Context()
+	if !f.diff {
+		// A signal waits until the file in hand is saved, so that no temporary file is left. It is caught
+		// for the whole loop: one let through between two files could end the process as the next is begun.
+		var release context.CancelFunc
+		interrupted, release = signal.NotifyContext(interrupted, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer release()
+		context.AfterFunc(interrupted, release) // a second signal does not wait
+	}
 	var restarts []api.Ref
 	changed := false
 	for i, edit := range choice.Edit(files) {
+		if interrupted.Err() != nil {
+			failures = append(failures, errInterrupted)
+			break
+		}
 		for _, refusal := range edit.Refusals {
 			failures = append(failures, refusal)
 		}
 		changed = changed || len(edit.Hunks) > 0
-		err := f.write(cmd, files[i].Name, edit, choice)
-		if err == nil {
+		if err := f.write(cmd, files[i].Name, edit, choice); err != nil {
+			failures = append(failures, err)
+		} else {
 			restarts = append(restarts, choice.Restarts(edit)...)
-			continue
-		}
-		if failures = append(failures, err); errors.Is(err, errInterrupted) {
-			break
 		}
 	}
 	switch {
@@ -112,27 +122,18 @@ var errInterrupted = errors.New("interrupted; each file is either fixed or as it
 
 func (f *fixFlags) write(cmd *cobra.Command, name string, edit manifest.Edit, choice *fix.Choice) error {
 	var output []byte
-	interrupted := make(chan os.Signal, 1)
 	switch {
 	case f.diff:
 		output = choice.Diff(name, edit)
 	case name == manifest.Stdin:
 		output = edit.Content
 	case len(edit.Hunks) > 0:
-		// A signal waits until the file is saved, so that no temporary file is left.
-		signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-		err := fix.Save(name, edit.Content)
-		signal.Stop(interrupted)
-		if err == nil {
-			output = choice.Summary(name, edit)
-		} else if len(interrupted) == 0 {
+		if err := fix.Save(name, edit.Content); err != nil {
 			return err
 		}
+		output = choice.Summary(name, edit)
 	}
 	_, err := cmd.OutOrStdout().Write(output)
-	if len(interrupted) > 0 {
-		return errInterrupted
-	}
 	return err
 }
 
