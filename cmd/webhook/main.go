@@ -22,12 +22,16 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/buildinfo"
 	"github.com/flink-guard/flink-guard/internal/certs"
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/internal/evidence/job"
-	"github.com/flink-guard/flink-guard/internal/heap"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/internal/policyfile"
 	"github.com/flink-guard/flink-guard/internal/server"
 	"github.com/flink-guard/flink-guard/pkg/admission"
+	"github.com/flink-guard/flink-guard/pkg/guard"
+	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
 type options struct {
@@ -36,7 +40,7 @@ type options struct {
 	policy       string
 	kubeconfig   string
 	noCluster    bool
-	trust        cluster.Trust
+	trust        operator.Trust
 	flinkRestURL job.URL
 	logLevel     string
 }
@@ -94,38 +98,50 @@ func (o *options) run(stop context.Context) error {
 		Tasks: []func(context.Context) error{certificates.Run}, Ready: []func() error{certificates.Ready},
 	}
 
-	var cache *cluster.Cache
-	var sources []any
+	jobs, err := job.New(job.Options{URL: o.flinkRestURL, Config: config})
+	if err != nil {
+		return err
+	}
+	// Without a cluster, all that is known is what the policy says of the operator.
+	offline := fleet.NewIndex()
+	follow := func(settings policy.Operator) { offline.SetOperator(operator.From(settings, nil)) }
+	sources := func() guard.Sources { return guard.Sources{Fleet: offline, Jobs: jobs.Review()} }
 	if config != nil {
-		client, err := cluster.NewClient(config)
+		client, err := kube.NewClient(config)
 		if err != nil {
 			return err
 		}
-		cache = cluster.NewCache(client, policyFile.Engine().Policy().Operator, log)
-		cache.Trust(o.trust)
-		sources = append(sources, cluster.WatchObjects(cache))
-		s.Tasks = append(s.Tasks, func(ctx context.Context) error { cache.Run(ctx); return nil })
+		watches := kube.NewWatches(client, log)
+		cache, watched := fleet.NewCache(watches, policyFile.Engine().Policy().Operator, o.trust), objects.Watch(watches)
+		follow = cache.Follow
+		sources = func() guard.Sources {
+			view := cache.View()
+			return guard.Sources{Fleet: view, Cache: view, Objects: watched, Jobs: jobs.Review()}
+		}
+		s.Tasks = append(s.Tasks, func(ctx context.Context) error { watches.Run(ctx); return nil })
 		s.Ready = append(s.Ready, func() error {
-			if !cache.Synced() {
+			if !watches.Synced() {
 				return errors.New("the cache is still filling")
 			}
 			return nil
 		})
 	}
 
-	jobs, err := job.New(job.Options{URL: o.flinkRestURL, Config: config})
-	if err != nil {
-		return err
-	}
+	follow(policyFile.Engine().Policy().Operator)
 	webhook := admission.New(policyFile.Engine(), admission.Options{
-		Cache: cache, Sources: sources, Jobs: jobs, OperatorUsers: o.trust.Users, Metrics: metrics, Log: log,
+		Sources: sources, OperatorUsers: o.trust.Users, Metrics: metrics, Log: log,
 	})
 	s.Webhooks = map[string]http.HandlerFunc{
 		"/mutate": webhook.Mutate, "/mutate/break-glass": webhook.MutateBreakGlass,
 		"/validate": webhook.Validate, "/validate/break-glass": webhook.ValidateBreakGlass,
 	}
-	s.Tasks = append(s.Tasks, func(ctx context.Context) error { policyFile.Watch(ctx, webhook.Use); return nil })
-	heap.Tune()
+	s.Tasks = append(s.Tasks, func(ctx context.Context) error {
+		policyFile.Watch(ctx, func(engine *guard.Guard) {
+			follow(engine.Policy().Operator)
+			webhook.Use(engine)
+		})
+		return nil
+	})
 	log.Info("starting", zap.String("version", buildinfo.Version()))
 	return s.Run(stop)
 }

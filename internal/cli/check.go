@@ -9,6 +9,7 @@ import (
 	"github.com/flink-guard/flink-guard/internal/report"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
 // checkFlags are the flags of check, which preflight takes too.
@@ -56,7 +57,7 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 
 // run judges the files and writes the report. slow, which may be nil, gives more sources of evidence
 // once the files are loaded. Those are asked only about resources that change, unless --all is given.
-func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) ([]any, error)) error {
+func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (func(*guard.Sources), error)) error {
 	target := release.Version(f.output.target)
 	f.files.options.All, f.files.options.Baseline = f.output.all, !target.Known()
 	in, err := f.files.load(cmd, paths)
@@ -73,7 +74,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 		return f.output.finish(cmd, r)
 	}
 
-	var sources []any
+	var sources func(*guard.Sources)
 	if slow != nil {
 		if sources, err = slow(in); err != nil {
 			return err
@@ -96,8 +97,12 @@ func checkPolicyAlone(cmd *cobra.Command, flag policyFlag) error {
 	if flag.path == "" {
 		return errNoPaths
 	}
-	if _, err := flag.engine(); err != nil {
+	engine, err := flag.engine()
+	if err != nil {
 		return err
+	}
+	for _, remark := range engine.Policy().Remarks() {
+		say(cmd, "%s", remark)
 	}
 	say(cmd, "%s is a valid policy; no PATH was given, so no manifest was checked", flag.path)
 	return nil

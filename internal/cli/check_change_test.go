@@ -13,13 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/internal/report"
-	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
-	"github.com/flink-guard/flink-guard/pkg/rules"
+	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
 // fleet is n jobs, each with a warning and some notes.
-func fleet(n int) string {
+func manyJobs(n int) string {
 	var text strings.Builder
 	for i := range n {
 		text.WriteString(strings.ReplaceAll(edited(orders, ":1.4.0", ":latest"), "orders", fmt.Sprint("job-", i)) + "---\n")
@@ -28,7 +29,7 @@ func fleet(n int) string {
 }
 
 func TestOneChangedJobInAFleetIsAllThatIsShown(t *testing.T) {
-	old := fleet(300)
+	old := manyJobs(300)
 	input := files{"old.yaml": old, "new.yaml": edited(old, "parallelism: 10", "parallelism: 16")}
 
 	text := input.run(t, "check new.yaml --old old.yaml --fail-on warn")
@@ -104,18 +105,20 @@ func TestWarnModeSaysWhatEnforcingWouldDeny(t *testing.T) {
 // counter is a slow source that notes which resources it is asked about.
 type counter struct{ asked sync.Map }
 
-func (c *counter) Predecessor(_ context.Context, ref api.Ref) (rules.Predecessor, error) {
-	c.asked.Store(ref.Name, true)
-	return rules.Predecessor{}, lookup.ErrUnknown
+func (c *counter) Snapshot(_ context.Context, key upgrade.SnapshotKey) (*snapshot.Snapshot, error) {
+	c.asked.Store(key.Job.Resource.Metadata.Name, true)
+	return nil, lookup.ErrUnknown
 }
 
 func TestSlowSourcesAreAskedOnlyAboutWhatChanges(t *testing.T) {
-	files{"old.yaml": fleet(3), "new.yaml": edited(fleet(3), "parallelism: 10", "parallelism: 16")}.write(t)
+	files{"old.yaml": manyJobs(3), "new.yaml": edited(manyJobs(3), "parallelism: 10", "parallelism: 16")}.write(t)
 	for flags, want := range map[string][]string{"--old old.yaml": {"job-0"}, "--old old.yaml --all": {"job-0", "job-1", "job-2"}, "": {"job-0", "job-1", "job-2"}} {
 		var check checkFlags
 		var source counter
 		cmd := &cobra.Command{RunE: func(cmd *cobra.Command, paths []string) error {
-			return check.run(cmd, paths, func(*input) ([]any, error) { return []any{&source}, nil })
+			return check.run(cmd, paths, func(*input) (func(*guard.Sources), error) {
+				return func(to *guard.Sources) { to.Snapshots = &source }, nil
+			})
 		}}
 		check.register(cmd)
 		cmd.SetOut(io.Discard)

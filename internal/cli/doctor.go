@@ -10,6 +10,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/doctor"
 	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
@@ -54,9 +55,9 @@ func printDiagnosis(w io.Writer, results []doctor.Result) error {
 	palette, worst := terminal.PaletteFor(w), doctor.OK
 	for _, r := range results {
 		worst = max(worst, r.Status)
-		fmt.Fprintf(w, "%s %-13s %s\n", palette.Paint(styles[r.Status], fmt.Sprintf("%-10s", r.Status)), r.Part, terminal.Line(r.Message))
+		fmt.Fprintf(w, "%s %-13s %s\n", palette.Paint(styles[r.Status], fmt.Sprintf("%-10s", r.Status)), r.Part, redact.Printable(r.Message))
 		if r.Fix != "" {
-			fmt.Fprintf(w, "%24s %s %s\n", "", palette.Paint(terminal.Cyan, "fix:"), terminal.Line(r.Fix))
+			fmt.Fprintf(w, "%24s %s %s\n", "", palette.Paint(terminal.Cyan, "fix:"), redact.Printable(r.Fix))
 		}
 	}
 	switch worst {

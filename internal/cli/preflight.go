@@ -17,6 +17,8 @@ import (
 	"github.com/flink-guard/flink-guard/internal/preflight"
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
 // preflightFlags are those that preflight has besides check's.
@@ -85,10 +87,10 @@ func (f *preflightFlags) run(cmd *cobra.Command, check *checkFlags, paths []stri
 
 	var given []api.Ref
 	var judged bool
-	err = check.run(cmd, paths, func(in *input) (_ []any, err error) {
+	err = check.run(cmd, paths, func(in *input) (_ func(*guard.Sources), err error) {
 		given, err = useStates(ctx, evidence, jobsOf(in), f.states)
 		judged = err == nil
-		return evidence.Sources(), err
+		return evidence.Provide, err
 	})
 	if ctx.Err() != nil {
 		return errors.New("interrupted, so not everything was checked")
@@ -133,7 +135,7 @@ func (f *preflightFlags) options(cmd *cobra.Command) (preflight.Options, error) 
 	}
 	if stderr := cmd.ErrOrStderr(); terminal.Is(stderr) && os.Getenv("TERM") != "dumb" {
 		// The line is cleared, and written with wrapping off so that the next one can clear all of it.
-		options.Progress = func(text string) { fmt.Fprintf(stderr, "\r\x1b[K\x1b[?7l%s\x1b[?7h\r", terminal.Line(text)) }
+		options.Progress = func(text string) { fmt.Fprintf(stderr, "\r\x1b[K\x1b[?7l%s\x1b[?7h\r", redact.Printable(text)) }
 	}
 	return options, nil
 }

@@ -17,9 +17,11 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/flink-guard/flink-guard/internal/buildinfo"
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/internal/evidence/job"
-	"github.com/flink-guard/flink-guard/internal/heap"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/internal/policyfile"
 	"github.com/flink-guard/flink-guard/internal/reporter"
 	"github.com/flink-guard/flink-guard/internal/server"
@@ -32,7 +34,7 @@ type reporterFlags struct {
 	metricsAddress string
 	logLevel       string
 	kube           kubeFlags
-	trust          cluster.Trust
+	trust          operator.Trust
 }
 
 func newReportCommand() *cobra.Command {
@@ -90,13 +92,12 @@ func (f *reporterFlags) run(cmd *cobra.Command) (err error) {
 	}
 	watching := rest.CopyConfig(o.Config)
 	watching.Timeout = 0 // It would cut every watch short.
-	client, err := cluster.NewClient(watching)
+	client, err := kube.NewClient(watching)
 	if err != nil {
 		return err
 	}
-	o.Cache = cluster.NewCache(client, policy.Engine().Policy().Operator, o.Log)
-	o.Cache.Trust(f.trust)
-	o.Objects = cluster.NewLiveObjects(client, cluster.LiveOptions{MaxAge: min(o.Interval, time.Minute)})
+	o.Cache = fleet.NewCache(kube.NewWatches(client, o.Log), policy.Engine().Policy().Operator, f.trust)
+	o.Objects = objects.NewLive(client, objects.LiveOptions{MaxAge: min(o.Interval, time.Minute)})
 	r, err := reporter.New(policy.Engine(), o)
 	if err != nil {
 		return err
@@ -105,7 +106,6 @@ func (f *reporterFlags) run(cmd *cobra.Command) (err error) {
 	ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer release()
 	group, ctx := errgroup.WithContext(ctx)
-	heap.Tune()
 	o.Log.Info("starting", zap.String("version", buildinfo.Version()))
 	group.Go(func() error { return server.ServePlain(ctx, "metrics", f.metricsAddress, r.Handler(metrics)) })
 	group.Go(func() error { policy.Watch(ctx, r.Use); return nil })

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/buildinfo"
 	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
 
 // exitCode ends a command that has already said what is wrong.
@@ -47,7 +48,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // say tells the user something that is no part of a command's output.
 func say(cmd *cobra.Command, format string, args ...any) {
-	cmd.PrintErrln("flink-guard:", terminal.Line(fmt.Sprintf(format, args...)))
+	cmd.PrintErrln("flink-guard:", redact.Printable(fmt.Sprintf(format, args...)))
 }
 
 // sayUnreadable names each input that was left out, and gives the exit code for that.

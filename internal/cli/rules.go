@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -37,13 +38,13 @@ why that rule exists, shows an example and gives the fix.`,
 			}
 			settings := engine.Policy().For(namespace, nil)
 			if len(args) == 0 {
-				return listRules(cmd.OutOrStdout(), engine.Rules(), settings)
+				return listRules(cmd.OutOrStdout(), engine, settings)
 			}
 			r, err := findRule(engine.Rules(), args[0])
 			if err != nil {
 				return err
 			}
-			return describeRule(cmd.OutOrStdout(), r, settings)
+			return describeRule(cmd.OutOrStdout(), engine, r, settings)
 		},
 	}
 	flag.register(cmd)
@@ -80,20 +81,20 @@ func completeRuleID(_ *cobra.Command, args []string, _ string) (ids []cobra.Comp
 	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
-func listRules(w io.Writer, all []rule.Rule, settings *policy.Settings) error {
+func listRules(w io.Writer, engine *guard.Guard, settings *policy.Settings) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RULE\tCLASS\tACTION\tSUMMARY")
-	for _, r := range all {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.ID, r.Class, actionUnder(settings, &r), terminal.Line(r.Summary))
+	for _, r := range engine.Rules() {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.ID, r.Class, actionUnder(engine, settings, &r), redact.Printable(r.Summary))
 	}
 	return table.Flush()
 }
 
-func describeRule(w io.Writer, r rule.Rule, settings *policy.Settings) error {
+func describeRule(w io.Writer, engine *guard.Guard, r rule.Rule, settings *policy.Settings) error {
 	palette := terminal.PaletteFor(w)
 	var page strings.Builder
-	fmt.Fprintf(&page, "%s: %s\n\n", palette.Paint(terminal.Bold, r.ID), terminal.Line(r.Summary))
-	fmt.Fprintf(&page, "Class %s. Action: %s (minimal: %s, standard: %s, strict: %s)\n", r.Class, actionUnder(settings, &r),
+	fmt.Fprintf(&page, "%s: %s\n\n", palette.Paint(terminal.Bold, r.ID), redact.Printable(r.Summary))
+	fmt.Fprintf(&page, "Class %s. Action: %s (minimal: %s, standard: %s, strict: %s)\n", r.Class, actionUnder(engine, settings, &r),
 		r.Action(rule.Minimal), r.Action(rule.Standard), r.Action(rule.Strict))
 	for _, section := range [][2]string{{"Why", r.Why}, {"Example", rules.Example(r.ID)}, {"Fix", r.Fix}} {
 		if section[1] != "" {
@@ -104,8 +105,8 @@ func describeRule(w io.Writer, r rule.Rule, settings *policy.Settings) error {
 	return err
 }
 
-func actionUnder(settings *policy.Settings, r *rule.Rule) string {
-	atAdmission, inCI := guard.Strongest(r, settings, false), guard.Strongest(r, settings, true)
+func actionUnder(engine *guard.Guard, settings *policy.Settings, r *rule.Rule) string {
+	atAdmission, inCI := engine.Strongest(r, settings, false), engine.Strongest(r, settings, true)
 	if atAdmission != inCI {
 		return fmt.Sprintf("%s (%s in check)", atAdmission, inCI)
 	}

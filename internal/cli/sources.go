@@ -7,7 +7,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/flink-guard/flink-guard/internal/dryrun"
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 )
 
@@ -22,29 +24,29 @@ type clusterScope struct {
 
 // readCluster adds to options all the evidence that a cluster gives. It reads every namespace, as jobs
 // in different ones can share a state directory. A user who may not do that gets the scope's namespaces.
-func readCluster(cmd *cobra.Command, kube *kubeFlags, config *rest.Config, scope clusterScope, options *dryrun.Options) error {
-	client, err := cluster.NewClient(config)
+func readCluster(cmd *cobra.Command, flags *kubeFlags, config *rest.Config, scope clusterScope, options *dryrun.Options) error {
+	client, err := kube.NewClient(config)
 	if err != nil {
 		return err
 	}
-	load := cluster.LoadOptions{Kinds: scope.kinds, Operator: options.Guard.Policy().Operator, Progress: scope.progress}
+	load := fleet.LoadOptions{Kinds: scope.kinds, Operator: options.Guard.Policy().Operator, Progress: scope.progress}
 	if scope.only {
 		load.Namespaces = scope.namespaces
 	}
-	fleet, err := client.Load(cmd.Context(), load)
-	if err == nil && len(fleet.Unreadable) > 0 && scope.namespaces != nil && !scope.only {
+	loaded, err := fleet.Load(cmd.Context(), client, load)
+	if err == nil && len(loaded.Unreadable) > 0 && scope.namespaces != nil && !scope.only {
 		say(cmd, "other namespaces cannot all be read, so state that is shared with them is not checked")
 		load.Namespaces = scope.namespaces
-		fleet, err = client.Load(cmd.Context(), load)
+		loaded, err = fleet.Load(cmd.Context(), client, load)
 	}
 	if err != nil {
 		return fmt.Errorf("reading the cluster: %w", err)
 	}
-	for _, gap := range fleet.Gaps {
+	for _, gap := range loaded.Gaps {
 		say(cmd, "%v", gap)
 	}
-	options.Fleet, options.Objects = fleet, cluster.NewLiveObjects(client, cluster.LiveOptions{DryRun: true})
-	options.Jobs, err = kube.jobs(config)
+	options.Fleet, options.Objects = loaded, objects.NewLive(client, objects.LiveOptions{DryRun: true})
+	options.Jobs, err = flags.jobs(config)
 	return err
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
-	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 )
@@ -36,7 +35,7 @@ It needs no Java, and never prints the state itself. Exit code 2: the snapshot c
 			}
 			s, err := readSnapshot(cmd.Context(), args[0])
 			if err != nil {
-				return fmt.Errorf("%s: %w", terminal.Line(redact.Plain(args[0])), err)
+				return fmt.Errorf("%s: %w", redact.Printable(redact.Plain(args[0])), err)
 			}
 			for _, uid := range s.NameByUID(uids...) {
 				say(cmd, "no operator has the UID %s", redact.Quote(uid))

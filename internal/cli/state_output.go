@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/flink-guard/flink-guard/internal/report"
-	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 )
 
@@ -101,7 +101,7 @@ func cell(text string) string {
 	if short := fmt.Sprintf("%.*s", width, text); short != text {
 		text = short + "..."
 	}
-	return terminal.Line(cmp.Or(text, "-"))
+	return redact.Printable(cmp.Or(text, "-"))
 }
 
 func describeKind(s *snapshot.Snapshot) string {

@@ -11,7 +11,8 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -54,7 +55,7 @@ func Examine(ctx context.Context, config *rest.Config, options Options) ([]Resul
 	if e.api, err = dynamic.NewForConfig(config); err != nil {
 		return nil, err
 	}
-	if e.cluster, err = cluster.NewClient(config); err != nil {
+	if e.cluster, err = kube.NewClient(config); err != nil {
 		return nil, err
 	}
 	installations, err := e.findInstallations(ctx)
@@ -68,7 +69,7 @@ func Examine(ctx context.Context, config *rest.Config, options Options) ([]Resul
 		// If the policy cannot be read, assume the default one.
 		installed := cmp.Or(e.checkPolicy(ctx, in), policy.Default())
 		e.checkPermissions(ctx, in, installed.Operator)
-		e.checkOperators(ctx, installed.Operator, cluster.ParseInstalled(in.Annotations[cluster.TrustAnnotation]).Trust)
+		e.checkOperators(ctx, installed.Operator, operator.ParseInstalled(in.Annotations[operator.TrustAnnotation]).Trust)
 		e.probe(ctx, in, installed)
 	}
 	if len(installations) > 0 {
@@ -80,7 +81,7 @@ func Examine(ctx context.Context, config *rest.Config, options Options) ([]Resul
 type examination struct {
 	Options
 	api      dynamic.Interface
-	cluster  *cluster.Client
+	cluster  *kube.Client
 	warnings warningLog
 	results  []Result
 }

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/job"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/running"
 )
 
 // jobsTime bounds the check of a large fleet, or of one in which every job hangs.
@@ -88,8 +88,8 @@ func (e *examination) surveyJobs(ctx context.Context, from dynamic.Namespaceable
 func (e *examination) probeJob(ctx context.Context, in dynamic.ResourceInterface, item *unstructured.Unstructured, s *jobSurvey) {
 	e.warnings = nil
 	patch := fmt.Appendf(nil, `{"spec": {"job": {"savepointTriggerNonce": %d}}}`, e.Now.UnixMilli())
-	_, err := in.Patch(ctx, item.GetName(), types.MergePatchType, patch, metav1.PatchOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: job.ProbeManager})
-	switch reason, asked := job.ReadProbe(e.warnings); {
+	_, err := in.Patch(ctx, item.GetName(), types.MergePatchType, patch, metav1.PatchOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: running.ProbeManager})
+	switch reason, asked := running.ReadProbe(e.warnings); {
 	case asked && reason == "":
 		s.tried++
 		s.answered++

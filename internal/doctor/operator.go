@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/policy"
@@ -15,9 +15,9 @@ import (
 const nameTheOperator = "set the chart's operator.namespace to its namespace, or list every operator's in operator.namespaces"
 
 // checkOperators finds the operators and their defaults as the webhook does.
-func (e *examination) checkOperators(ctx context.Context, settings policy.Operator, trust cluster.Trust) {
+func (e *examination) checkOperators(ctx context.Context, settings policy.Operator, trust operator.Trust) {
 	p := e.part("operator")
-	found, err := e.cluster.OperatorConfigMaps(ctx, settings, trust)
+	found, err := operator.ConfigMaps(ctx, e.cluster, settings, trust)
 	switch {
 	case err != nil:
 		p.say(Unchecked, "cannot look for the operator's ConfigMap: %v", err)
@@ -25,7 +25,7 @@ func (e *examination) checkOperators(ctx context.Context, settings policy.Operat
 		p.say(Broken, "the policy names ConfigMap %s, which does not exist, so settings that a job leaves to the operator are not checked", settings.ConfigMap).
 			fix("correct operator.configMap in the policy")
 	case len(found) == 0:
-		p.say(Warning, "there is no ConfigMap %s, so flink-guard assumes that the operator has no defaults", cluster.DefaultConfigMap).
+		p.say(Warning, "there is no ConfigMap %s, so flink-guard assumes that the operator has no defaults", operator.DefaultConfigMap).
 			fix("if yours has another name, set operator.configMap in the policy")
 	}
 	for _, configMap := range found {
@@ -37,7 +37,7 @@ func (e *examination) checkOperators(ctx context.Context, settings policy.Operat
 				fix("if you installed an operator there, as with watchNamespaces, %s; if a tenant made it, do nothing", nameTheOperator)
 		case truth.Yes:
 			e.checkDefaults(ctx, p, settings, configMap)
-			if settings.ConfigMap != "" && e.cluster.TrustsOperatorIn(ctx, trust, configMap.Namespace) == truth.No {
+			if settings.ConfigMap != "" && operator.TrustedIn(ctx, e.cluster, trust, configMap.Namespace) == truth.No {
 				p.say(Warning, "no operator in namespace %s is trusted, so its writes are checked, and fail while the webhook is down", configMap.Namespace).
 					fix(nameTheOperator)
 			}
@@ -45,8 +45,8 @@ func (e *examination) checkOperators(ctx context.Context, settings policy.Operat
 	}
 }
 
-func (e *examination) checkDefaults(ctx context.Context, p part, settings policy.Operator, configMap *cluster.ConfigMap) {
-	operator := cluster.OperatorFrom(settings, configMap)
+func (e *examination) checkDefaults(ctx context.Context, p part, settings policy.Operator, configMap *operator.ConfigMap) {
+	operator := operator.From(settings, configMap)
 	entries := slices.DeleteFunc(slices.Clone(policy.ConfigKeys), func(entry string) bool {
 		_, present := configMap.Data[entry]
 		return !present || (settings.ConfigKey != "" && entry != settings.ConfigKey)
@@ -74,7 +74,7 @@ func (e *examination) checkDefaults(ctx context.Context, p part, settings policy
 
 // mountedEntry names the ConfigMap entry that the operator's Deployment mounts, or is empty if that is unclear.
 // The webhook cannot do this itself, because it may not read Deployments.
-func (e *examination) mountedEntry(ctx context.Context, configMap *cluster.ConfigMap) string {
+func (e *examination) mountedEntry(ctx context.Context, configMap *operator.ConfigMap) string {
 	found, _ := list[deployment](ctx, e.api.Resource(deployments).Namespace(configMap.Namespace), "")
 	var mounted []string
 	for _, d := range found {

@@ -6,7 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
@@ -45,7 +46,7 @@ func (e *examination) checkPermissions(ctx context.Context, in installation, ope
 		return
 	}
 	account := cmp.Or(found[0].Spec.Template.Spec.ServiceAccountName, "default")
-	needs := []cluster.Action{
+	needs := []kube.Action{
 		{Verb: "create", Group: "authorization.k8s.io", Resource: "subjectaccessreviews"},
 		{Verb: "get", Resource: "serviceaccounts"},
 		{Verb: "get", Resource: "persistentvolumeclaims"},
@@ -54,9 +55,9 @@ func (e *examination) checkPermissions(ctx context.Context, in installation, ope
 		{Verb: "list", Resource: "resourcequotas"},
 		{Verb: "watch", Resource: "resourcequotas"},
 	}
-	for _, watched := range cluster.Watched(operator) {
+	for _, watched := range fleet.Watched(operator) {
 		for _, verb := range []string{"get", "list", "watch"} {
-			needs = append(needs, cluster.Action{Verb: verb, Group: watched.Group, Resource: watched.Resource, Namespace: watched.Namespace, Name: watched.Name})
+			needs = append(needs, kube.Action{Verb: verb, Group: watched.Group, Resource: watched.Resource, Namespace: watched.Namespace, Name: watched.Name})
 		}
 	}
 	var lacking []string

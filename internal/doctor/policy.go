@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/policy"
@@ -50,7 +50,7 @@ func (e *examination) checkPolicy(ctx context.Context, in installation) *policy.
 
 // namespaceEvidence holds the labels of the probe's namespace, if they can be read.
 func (e *examination) namespaceEvidence(ctx context.Context) *lookup.Evidence {
-	index := cluster.NewIndex()
+	index := fleet.NewIndex()
 	namespace, err := get[struct {
 		Metadata struct {
 			Labels map[string]string `json:"labels"`
@@ -59,5 +59,5 @@ func (e *examination) namespaceEvidence(ctx context.Context) *lookup.Evidence {
 	if err == nil {
 		index.SetNamespace(e.Namespace, workload.Namespace{Labels: namespace.Metadata.Labels})
 	}
-	return lookup.New(ctx, index)
+	return workload.Among(ctx, index)
 }

@@ -1,5 +1,5 @@
 // Package dryrun works out what applying a set of files would do: which resources are created, updated
-// or removed, and with which defaults. pkg/guard does the judging. It may import internal/evidence/cluster,
+// or removed, and with which defaults. pkg/guard does the judging. It may import internal/evidence,
 // internal/manifest, internal/report, and any package under pkg except admission.
 package dryrun
 
@@ -11,11 +11,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/internal/parallel"
 	"github.com/flink-guard/flink-guard/pkg/defaults"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/running"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -27,11 +30,11 @@ type Options struct {
 	Guard *guard.Guard
 	// Old is the files as they were. With a Fleet, it only shows which resources were removed.
 	Old   *Set
-	Fleet *cluster.Fleet
+	Fleet *fleet.Loaded
 	// Objects are the cluster's other objects, such as quotas. They come with a Fleet.
-	Objects *cluster.LiveObjects
+	Objects *objects.Live
 	// Jobs is the source that asks running jobs, or nil.
-	Jobs any
+	Jobs running.Jobs
 	// Operator, if not nil, wins over any operator ConfigMap in the files or the cluster.
 	Operator   *config.Operator
 	NoDefaults bool
@@ -55,9 +58,9 @@ type Run struct {
 	ctx     context.Context // the command's, which a Run does not outlive
 	options Options
 	set     *Set
-	index   *cluster.Index
-	// objects is the source for what is no Flink resource, and unsent is the same without dry runs of pods.
-	objects, unsent any
+	index   *fleet.Index
+	// objects has the sources for what is no Flink resource.
+	objects guard.Sources
 	// replaced holds the old object of each step, which is nil for one that creates.
 	replaced map[api.Ref]*api.Resource
 	// before is the old side. With a Fleet it is the Run itself, which has the live objects until its steps are planned.
@@ -116,8 +119,8 @@ func New(ctx context.Context, set *Set, options Options) *Run {
 func Live(ctx context.Context, resources []*api.Resource, options Options) *Run {
 	r := begin(ctx, &Set{}, options)
 	r.surround()
-	r.useObjects(cluster.NewFileObjects())
-	r.objects = r.unsent
+	r.useObjects(objects.NewFiles())
+	r.objects.DryRuns = nil
 	for _, resource := range resources {
 		r.Steps = append(r.Steps, &Step{Item: Item{Resource: resource}, Old: resource, Object: resource})
 	}
@@ -125,7 +128,7 @@ func Live(ctx context.Context, resources []*api.Resource, options Options) *Run 
 }
 
 func begin(ctx context.Context, set *Set, options Options) *Run {
-	r := &Run{ctx: ctx, options: options, set: set, index: cluster.NewIndex(), Unreadable: set.Unreadable, replaced: map[api.Ref]*api.Resource{}}
+	r := &Run{ctx: ctx, options: options, set: set, index: fleet.NewIndex(), Unreadable: set.Unreadable, replaced: map[api.Ref]*api.Resource{}}
 	if options.Fleet != nil {
 		r.index = options.Fleet.Index
 	}
@@ -150,7 +153,7 @@ func (s *Step) takeStatus() {
 
 // surround gives the index the namespaces and the operator that some files describe. Later sets win.
 func (r *Run) surround(sets ...*Set) {
-	var configMap *cluster.ConfigMap
+	var configMap *operator.ConfigMap
 	for _, set := range sets {
 		if set == nil || (set == r.options.Old && r.options.Fleet != nil) { // the cluster knows better
 			continue
@@ -164,7 +167,7 @@ func (r *Run) surround(sets ...*Set) {
 	case r.options.Operator != nil:
 		r.index.SetOperator(r.options.Operator)
 	case r.options.Fleet == nil:
-		r.index.SetOperator(cluster.OperatorFrom(r.options.Guard.Policy().Operator, configMap))
+		r.index.SetOperator(operator.From(r.options.Guard.Policy().Operator, configMap))
 	case configMap != nil && !r.options.Fleet.ApplyConfigMap(*configMap):
 		r.Remarks = append(r.Remarks, fmt.Sprintf("ConfigMap %s/%s is ignored, as no trusted operator runs in that namespace", configMap.Namespace, configMap.Name))
 	}

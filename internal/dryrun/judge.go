@@ -10,27 +10,27 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
-// Judge gives a verdict on each step, then on each removal. The slow sources, such as images and
-// buckets, are asked only about resources that change, unless Options.All is set.
-func (r *Run) Judge(slow []any) []report.Result {
-	r.waits = len(slow) > 0
+// Judge gives a verdict on each step, then on each removal. slow, which may be nil, adds the sources that take
+// long, such as images and buckets. They are asked only about resources that change, unless Options.All is set.
+func (r *Run) Judge(slow func(*guard.Sources)) []report.Result {
+	r.waits = slow != nil
 	renames := r.findRenames()
 	results := Each(r, r.Steps, func(s *Step) report.Result {
-		result := report.Result{Ref: s.Resource.Ref(), Document: s.Document, Fills: s.Plan.Fills, Before: s.baseline}
 		changes := s.changes()
 		sources := r.sources(s.Old != nil, changes || r.options.All)
 		if changes || r.options.All {
-			sources = slices.Concat(slow, sources, []any{renames})
+			if sources.Predecessors = renames; slow != nil {
+				slow(&sources)
+				s = r.measured(s, sources)
+			}
 		}
-		if len(slow) > 0 && (changes || r.options.All) {
-			s = r.measured(s, sources)
-			result.Fills = s.Plan.Fills
-		}
-		result.Verdict = r.validate(s, sources)
+		result := report.Result{Ref: s.Resource.Ref(), Document: s.Document, Fills: s.Plan.Fills, Before: s.baseline}
+		request := s.Request()
+		request.Sources = sources
 		if changes && r.Compared() {
-			r.doubt(s, sources, &result.Verdict)
-			result.Plan = r.planOf(s, renames)
+			request.Histories, result.Plan = r.histories(s), r.planOf(s, renames)
 		}
+		result.Verdict = r.validate(request)
 		return result
 	})
 	return append(results, Each(r, r.removed, func(s *Step) report.Result { return r.judgeRemoval(s, renames) })...)
@@ -39,24 +39,22 @@ func (r *Run) Judge(slow []any) []report.Result {
 // Audit judges each step's object as it stands.
 func (r *Run) Audit() []report.Result {
 	return Each(r, r.Steps, func(s *Step) report.Result {
-		return report.Result{Ref: s.Resource.Ref(), Document: s.Document, Verdict: r.audit(s.Object)}
+		return report.Result{Ref: s.Resource.Ref(), Document: s.Document, Verdict: r.options.Guard.Review(r.ctx, r.audit(s.Object))}
 	})
 }
 
-func (r *Run) audit(object *api.Resource) guard.Verdict {
-	return r.options.Guard.Review(r.ctx, guard.Request{Operation: rule.Audit, Object: object, Sources: r.sources(false, true), Now: r.options.Now})
+func (r *Run) audit(object *api.Resource) guard.Request {
+	return guard.Request{Operation: rule.Audit, Object: object, Sources: r.sources(false, true), Now: r.options.Now}
 }
 
 // validate judges a session job after its cluster's change or, if that is denied, before it. The
 // cluster's own verdict covers the second order, but only for the rules that it inherits.
-func (r *Run) validate(s *Step, sources []any) guard.Verdict {
-	request := s.Request()
-	request.Sources = sources
+func (r *Run) validate(request guard.Request) guard.Verdict {
 	verdict := r.options.Guard.Validate(r.ctx, request)
-	if verdict.Allowed() || s.Old == nil || s.Object.Kind != api.KindSessionJob || !r.inheritedDenialsOnly(verdict) {
+	if verdict.Allowed() || request.Old == nil || request.Object.Kind != api.KindSessionJob || !r.inheritedDenialsOnly(verdict) {
 		return verdict
 	}
-	request.Sources = append([]any{notYetChanged(r.replaced)}, sources...)
+	request.Sources.Fleet = notYetChanged{request.Sources.Fleet, r.replaced}
 	if first := r.options.Guard.Validate(r.ctx, request); first.Allowed() {
 		return first
 	}

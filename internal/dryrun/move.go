@@ -1,7 +1,6 @@
 package dryrun
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/guard"
-	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
 // Move judges each job and cluster as an update from what it is to the same on another Flink version.
@@ -34,7 +32,7 @@ func (r *Run) Move(target release.Version) []report.Result {
 				result.Move.Cluster = w.Cluster.Ref()
 			}
 		}
-		result.Verdict = r.judgeMove(s.Object, s.Object)
+		result.Verdict = r.options.Guard.Validate(r.ctx, r.moving(s.Object, s.Object))
 		result.Before = result.Findings
 		return result
 	})
@@ -59,9 +57,9 @@ func (r *Run) Move(target release.Version) []report.Result {
 	}
 	for i, verdict := range Each(r, r.Steps, func(s *Step) (verdict guard.Verdict) {
 		if moved[s] != nil {
-			verdict = r.judgeMove(moved[s], s.Object)
-			// The image will be another, so what is wrong with today's says nothing.
-			verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f rule.Finding) bool { return f.Field.Path == s.Object.SpecPath()+".image" })
+			request := r.moving(moved[s], s.Object)
+			request.Undecided = api.Field{Path: s.Object.SpecPath() + ".image"} // the move takes another
+			verdict = r.options.Guard.Validate(r.ctx, request)
 		}
 		return verdict
 	}) {
@@ -72,12 +70,12 @@ func (r *Run) Move(target release.Version) []report.Result {
 	return results
 }
 
-func (r *Run) judgeMove(object, old *api.Resource) guard.Verdict {
+func (r *Run) moving(object, old *api.Resource) guard.Request {
 	// A session job's own spec does not change, so as an update all of its problems would count as old.
 	if object.Kind == api.KindSessionJob {
 		return r.audit(object)
 	}
-	return r.options.Guard.Validate(r.ctx, r.request(object, old))
+	return r.request(object, old)
 }
 
 // withFlinkVersion is a copy of a deployment on another version. It goes through JSON, as specs are compared by their source.

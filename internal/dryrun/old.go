@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
 	"github.com/flink-guard/flink-guard/pkg/defaults"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -17,7 +17,7 @@ import (
 func (r *Run) pairWithCluster() {
 	r.before = r
 	r.surround()
-	r.useObjects(cluster.NewFileObjects())
+	r.useObjects(objects.NewFiles())
 	live := func(item Item) (*api.Resource, bool) {
 		ref := item.Resource.Ref()
 		object, outcome := r.index.Get(ref)

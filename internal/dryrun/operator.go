@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/internal/manifest"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
@@ -32,7 +32,7 @@ func ReadOperator(files []*manifest.File, settings policy.Operator) (*config.Ope
 		if err != nil {
 			return nil, err
 		}
-		return cluster.OperatorFrom(settings, configMap), nil
+		return operator.From(settings, configMap), nil
 	}
 
 	for _, doc := range file.Documents {
@@ -43,11 +43,11 @@ func ReadOperator(files []*manifest.File, settings policy.Operator) (*config.Ope
 	if settings.ConfigKey = config.YAMLConfigKey; flat {
 		settings.ConfigKey = config.FlatConfigKey
 	}
-	return cluster.OperatorFrom(settings, &cluster.ConfigMap{Data: map[string]string{settings.ConfigKey: file.Text()}}), nil
+	return operator.From(settings, &operator.ConfigMap{Data: map[string]string{settings.ConfigKey: file.Text()}}), nil
 }
 
 // operatorConfigMapIn prefers the ConfigMap with the operator's name, but takes any that has its entries.
-func operatorConfigMapIn(file *manifest.File, settings policy.Operator) (*cluster.ConfigMap, error) {
+func operatorConfigMapIn(file *manifest.File, settings policy.Operator) (*operator.ConfigMap, error) {
 	var found *manifest.Document
 	for _, doc := range file.Documents {
 		configured := slices.ContainsFunc(policy.ConfigKeys, func(key string) bool { return doc.Locate(api.Field{Path: "data", Key: key}).Exact })
@@ -63,6 +63,6 @@ func operatorConfigMapIn(file *manifest.File, settings policy.Operator) (*cluste
 
 func isOperatorConfigMap(doc *manifest.Document, settings policy.Operator) bool {
 	namespace, name, _ := strings.Cut(settings.ConfigMap, "/")
-	return doc.APIVersion == "v1" && doc.Kind == "ConfigMap" && doc.Metadata("name") == cmp.Or(name, cluster.DefaultConfigMap) &&
+	return doc.APIVersion == "v1" && doc.Kind == "ConfigMap" && doc.Metadata("name") == cmp.Or(name, operator.DefaultConfigMap) &&
 		(namespace == "" || cmp.Or(doc.Metadata("namespace"), namespace) == namespace)
 }

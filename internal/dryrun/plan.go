@@ -78,14 +78,14 @@ func (r *Run) planOf(s *Step, renames *renames) *report.Plan {
 		plan.Effect = "it is updated"
 		return plan
 	}
-	starts := change.Effect() == upgrade.Restart && !change.New.Spec.Job.Suspended() && change.State().Where != upgrade.Unreachable
+	starts := change.Starts() && change.State().Where != upgrade.Unreachable
 	plan.Effect, plan.Restarts = change.Describe(), starts && !change.Old.Spec.Job.Suspended()
 	if _, explicit := r.Resolve(s.Resource).ExplicitMaxParallelism(); explicit {
 		if old, possible := r.createdToFit(s); possible && r.Change(r.after(s, old)).Effect() == upgrade.Nothing {
 			plan.Effect, plan.Restarts, starts = "no restart if the live job already has this max parallelism (--cluster can tell)", false, false
 		}
 	}
-	if starts && change.New.Is(workload.Jobs) {
+	if plan.Starts = starts; starts && change.New.Is(workload.Jobs) {
 		plan.StartsFrom = change.State().String()
 	}
 	return plan

@@ -14,8 +14,8 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
 // traits are what a job may keep when it gets another name, namespace or kind.
@@ -55,7 +55,7 @@ var likenesses = []struct {
 	{false, func(t traits) [2]string { return [2]string{t.stem, t.stem} }},
 }
 
-// renames pairs removed jobs with the new ones that take their place. It is a rules.Predecessors.
+// renames pairs removed jobs with the new ones that take their place. It is a upgrade.Predecessors.
 type renames struct {
 	before       *Run
 	predecessors map[api.Ref]predecessor
@@ -67,16 +67,16 @@ type predecessor struct {
 	certain bool
 }
 
-func (m *renames) Predecessor(_ context.Context, ref api.Ref) (rules.Predecessor, error) {
+func (m *renames) Predecessor(_ context.Context, ref api.Ref) (upgrade.Predecessor, error) {
 	found, renamed := m.predecessors[ref]
 	if !renamed {
-		return rules.Predecessor{}, lookup.ErrUnknown
+		return upgrade.Predecessor{}, lookup.ErrUnknown
 	}
 	object := found.step.Object
 	if m.before.options.Fleet == nil {
 		object = found.step.Resource // without the defaults that are only assumed
 	}
-	return rules.Predecessor{Job: m.before.Resolve(object), Certain: found.certain}, nil
+	return upgrade.Predecessor{Job: m.before.Resolve(object), Certain: found.certain}, nil
 }
 
 type candidate struct {
@@ -159,7 +159,7 @@ func (r *Run) candidates() (removed, created []candidate) {
 
 // resolveQuietly is Resolve without asking any job.
 func (r *Run) resolveQuietly(resource *api.Resource) *workload.Workload {
-	return workload.Resolve(resource, lookup.New(r.ctx, r.index))
+	return workload.Resolve(resource, workload.Among(r.ctx, r.index))
 }
 
 var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`v?[0-9]+(\.[0-9]+)+(-SNAPSHOT)?`) })

@@ -9,7 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/internal/manifest"
 	"github.com/flink-guard/flink-guard/internal/parallel"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -24,8 +25,8 @@ type Set struct {
 	Unreadable []error
 
 	namespaces map[string]workload.Namespace
-	configMap  *cluster.ConfigMap // the operator's
-	objects    *cluster.FileObjects
+	configMap  *operator.ConfigMap // the operator's
+	objects    *objects.Files
 }
 
 // Item is a Flink resource in a file. A live one has no Document.
@@ -56,7 +57,7 @@ func (i Item) Where(field api.Field) string {
 // Read takes from files their Flink resources, and the objects that bear on those. It skips other kinds.
 // A resource without a namespace is put in the given one.
 func Read(files []*manifest.File, namespace string, operator policy.Operator) *Set {
-	set := &Set{namespaces: map[string]workload.Namespace{}, objects: cluster.NewFileObjects()}
+	set := &Set{namespaces: map[string]workload.Namespace{}, objects: objects.NewFiles()}
 	var documents []*manifest.Document
 	for _, file := range files {
 		for _, err := range file.Errors {
@@ -129,7 +130,7 @@ func (s *Set) addSurrounding(doc *manifest.Document, namespace string, operator 
 		}
 		return err
 	}
-	if cluster.BearsOnPods(doc.APIVersion, doc.Kind) {
+	if objects.BearsOnPods(doc.APIVersion, doc.Kind) {
 		if err := s.objects.Add(doc.JSON(), namespace); err != nil {
 			return doc.Errorf("%w", err)
 		}
@@ -153,7 +154,7 @@ func (s *Set) Repeats() []string {
 }
 
 // decodeCore reads the labels and data of a ConfigMap, or the labels of a Namespace.
-func decodeCore(doc *manifest.Document) (*cluster.ConfigMap, error) {
+func decodeCore(doc *manifest.Document) (*operator.ConfigMap, error) {
 	var object struct {
 		Metadata struct {
 			Labels map[string]string `json:"labels"`
@@ -163,5 +164,5 @@ func decodeCore(doc *manifest.Document) (*cluster.ConfigMap, error) {
 	if json.Unmarshal(doc.JSON(), &object) != nil { // its error could quote a secret
 		return nil, doc.Errorf("the labels and data of a %s must be strings; put numbers and booleans in quotes", doc.Kind)
 	}
-	return &cluster.ConfigMap{Labels: object.Metadata.Labels, Data: object.Data}, nil
+	return &operator.ConfigMap{Labels: object.Metadata.Labels, Data: object.Data}, nil
 }

@@ -4,43 +4,36 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
-	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
-	"github.com/flink-guard/flink-guard/pkg/flink/pod"
+	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
 // sources is the evidence for a request. Only a thorough one asks running jobs, and sends pods as dry runs.
-func (r *Run) sources(update, thorough bool) []any {
-	sources := []any{r.index, r.unsent}
-	if update {
-		sources[0] = alreadyRunning{r.index, r.replaced}
+func (r *Run) sources(update, thorough bool) guard.Sources {
+	sources := r.objects
+	if sources.Fleet = r.index; update {
+		sources.Fleet = alreadyRunning{r.index, r.replaced}
 	}
 	if thorough {
-		sources[1] = r.objects
-		if r.options.Jobs != nil {
-			sources = append(sources, r.options.Jobs)
-		}
+		sources.Jobs = r.options.Jobs
+	} else {
+		sources.DryRuns = nil
 	}
 	return sources
 }
 
 // useObjects lays the objects of some files over the cluster's, if there is one.
-func (r *Run) useObjects(files *cluster.FileObjects) {
-	r.objects, r.unsent = files, files
+func (r *Run) useObjects(files *objects.Files) {
+	r.objects = guard.Sources{Objects: files, Secrets: files}
 	if r.options.Objects != nil {
 		overlay := files.Over(r.options.Objects)
-		r.objects, r.unsent = overlay, withoutDryRuns{overlay}
+		r.objects = guard.Sources{Objects: overlay, Secrets: overlay, Nodes: overlay, DryRuns: overlay}
 	}
-}
-
-type withoutDryRuns struct{ *cluster.Overlay }
-
-func (withoutDryRuns) DryRun(context.Context, *pod.Pod) (namespace.Admission, error) {
-	return namespace.Admission{}, lookup.ErrUnknown
 }
 
 // Gaps lists what could not be read of the cluster's other objects so far.
@@ -51,7 +44,7 @@ func (r *Run) Gaps() []error {
 	return r.options.Objects.Gaps()
 }
 
-func (r *Run) evidence() *lookup.Evidence { return lookup.New(r.ctx, r.sources(false, true)...) }
+func (r *Run) evidence() *lookup.Evidence { return new(r.sources(false, true)).Evidence(r.ctx) }
 
 func (r *Run) request(object, old *api.Resource) guard.Request {
 	request := guard.Request{
@@ -66,7 +59,7 @@ func (r *Run) request(object, old *api.Resource) guard.Request {
 
 // alreadyRunning hides from a session cluster's update the jobs that are created with it, as it cannot harm those.
 type alreadyRunning struct {
-	*cluster.Index
+	*fleet.Index
 	replaced map[api.Ref]*api.Resource
 }
 
@@ -79,11 +72,14 @@ func (s alreadyRunning) SessionJobs(ctx context.Context, sessionCluster api.Ref)
 }
 
 // notYetChanged shows the objects that the files replace as they were.
-type notYetChanged map[api.Ref]*api.Resource
+type notYetChanged struct {
+	workload.Fleet
+	replaced map[api.Ref]*api.Resource
+}
 
-func (s notYetChanged) Resource(_ context.Context, ref api.Ref) (*api.Resource, error) {
-	if old := s[ref]; old != nil {
+func (s notYetChanged) Resource(ctx context.Context, ref api.Ref) (*api.Resource, error) {
+	if old := s.replaced[ref]; old != nil {
 		return old, nil
 	}
-	return nil, lookup.ErrUnknown
+	return s.Fleet.Resource(ctx, ref)
 }

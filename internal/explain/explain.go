@@ -35,7 +35,7 @@ type page struct {
 func Page(step *dryrun.Step, change upgrade.Change, palette terminal.Palette, showValues bool) string {
 	p := &page{Workload: change.New, step: step, change: change, palette: palette, showValues: showValues}
 	p.line(palette.Paint(terminal.Bold, step.String()))
-	p.line(terminal.Line(p.identity()))
+	p.line(redact.Printable(p.identity()))
 	if p.Is(workload.Runnable) {
 		p.rollout()
 		if pin, assumed := step.AssumedPin(); assumed {
@@ -60,7 +60,7 @@ func (p *page) line(parts ...string) {
 func (p *page) heading(title string) { p.line("\n", p.palette.Paint(terminal.Bold, title)) }
 
 func (p *page) row(label, format string, args ...any) {
-	p.line("  ", pad(label, labelWidth), " ", terminal.Line(fmt.Sprintf(format, args...)))
+	p.line("  ", pad(label, labelWidth), " ", redact.Printable(fmt.Sprintf(format, args...)))
 }
 
 func pad(text string, width int) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
@@ -28,7 +29,7 @@ func (p *page) memory(role *workload.Role) {
 	if !m.Sound() {
 		p.heading(title)
 		if m.Known {
-			p.line("  Flink will not start: ", terminal.Line(m.Fault.Error()))
+			p.line("  Flink will not start: ", redact.Printable(m.Fault.Error()))
 		} else {
 			p.line("  It ", unknown, ".")
 		}

@@ -29,7 +29,7 @@ func (p *page) settings() {
 	p.heading("Settings")
 	lines, width := make([]string, len(settings)), 0
 	for i, s := range settings {
-		lines[i] = terminal.Line(s.key + ": " + s.text)
+		lines[i] = redact.Printable(s.key + ": " + s.text)
 		if n := utf8.RuneCountInString(lines[i]); n <= maxColumn {
 			width = max(width, n)
 		}

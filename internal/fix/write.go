@@ -9,7 +9,6 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/manifest"
 	"github.com/flink-guard/flink-guard/internal/parallel"
-	"github.com/flink-guard/flink-guard/internal/terminal"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
@@ -28,7 +27,7 @@ func (c *Choice) Diff(name string, edit manifest.Edit) []byte {
 	if len(edit.Hunks) == 0 {
 		return nil
 	}
-	name = terminal.Line(filepath.ToSlash(filepath.Clean(name)))
+	name = redact.Printable(filepath.ToSlash(filepath.Clean(name)))
 	diff := fmt.Appendf(nil, "--- a/%s\n+++ b/%[1]s\n", strings.TrimPrefix(name, "/"))
 	// A side without lines is numbered by the line above it.
 	lines := func(first int, lines []string) string {
@@ -37,7 +36,7 @@ func (c *Choice) Diff(name string, edit manifest.Edit) []byte {
 	shift := 0
 	for _, hunk := range edit.Hunks {
 		doc := hunk.Document
-		diff = fmt.Appendf(diff, "@@ -%s +%s @@ %s\n", lines(hunk.Line, hunk.Old), lines(hunk.Line+shift, hunk.New), terminal.Line(doc.Kind+" "+doc.Metadata("name")))
+		diff = fmt.Appendf(diff, "@@ -%s +%s @@ %s\n", lines(hunk.Line, hunk.Old), lines(hunk.Line+shift, hunk.New), redact.Printable(doc.Kind+" "+doc.Metadata("name")))
 		for _, line := range hunk.Old {
 			diff = fmt.Appendf(diff, "-%s\n", c.shownLine(doc, line))
 		}
@@ -53,7 +52,7 @@ func (c *Choice) Diff(name string, edit manifest.Edit) []byte {
 func (c *Choice) Summary(name string, edit manifest.Edit) []byte {
 	var summary []byte
 	add := func(line int, text string) {
-		summary = fmt.Appendf(summary, "%s:%d: %s\n", terminal.Line(name), line, terminal.Line(text))
+		summary = fmt.Appendf(summary, "%s:%d: %s\n", redact.Printable(name), line, redact.Printable(text))
 	}
 	for _, doc := range edit.Edited {
 		for _, e := range c.resources[doc].renames {
@@ -100,5 +99,5 @@ func (c *Choice) shownLine(doc *manifest.Document, line string) string {
 		}
 	}
 	indent := head[:len(head)-len(strings.TrimLeft(head, " \t"))]
-	return indent + terminal.Line(head[len(indent):]+rest)
+	return indent + redact.Printable(head[len(indent):]+rest)
 }

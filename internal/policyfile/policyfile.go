@@ -102,6 +102,9 @@ func (f *File) read() (changed bool, err error) {
 		f.invalid = fmt.Errorf("policy %s: %w", f.path, err)
 		return false, f.invalid
 	}
+	for _, remark := range engine.Policy().Remarks() {
+		f.log.Warn(remark)
+	}
 	f.engine = engine
 	return true, nil
 }

@@ -12,13 +12,13 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
-	"github.com/flink-guard/flink-guard/pkg/rules"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 )
 
 // worthListing is the number of files in one directory from which listing it beats asking for each.
 const worthListing = 50
 
-func (s *stores) MissingFiles(ctx context.Context, of rules.SnapshotOf) ([]string, error) {
+func (s *stores) MissingFiles(ctx context.Context, of store.SnapshotOf) ([]string, error) {
 	missing, err := s.missing.get(of.Stored, func() ([]string, error) {
 		defer s.waits.begin("looking for the files of " + redact.Plain(of.Stored.Dir))("")
 		sizes, err := s.unlisted(ctx, of)
@@ -42,7 +42,7 @@ func (s *stores) MissingFiles(ctx context.Context, of rules.SnapshotOf) ([]strin
 }
 
 // unlisted gives the least size of each of a snapshot's files, but for those that a listing shows to be whole.
-func (s *stores) unlisted(ctx context.Context, of rules.SnapshotOf) (map[string]int64, error) {
+func (s *stores) unlisted(ctx context.Context, of store.SnapshotOf) (map[string]int64, error) {
 	sizes, counts := map[string]int64{}, map[string]int{}
 	for _, file := range of.Stored.Snapshot.Files {
 		name := file.Path

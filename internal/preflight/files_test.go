@@ -12,7 +12,7 @@ import (
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
-	"github.com/flink-guard/flink-guard/pkg/rules"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/test/flinktest"
 )
 
@@ -25,8 +25,8 @@ func TestMissingFilesOfAnIncrementalCheckpoint(t *testing.T) {
 		files = append(files, snapshot.File{Path: "file:" + name, Size: 3})
 	}
 	missing := func(metadata string, s snapshot.Snapshot) ([]string, error) {
-		stored := &rules.StoredSnapshot{Dir: dir, File: dir + "/" + metadata, Snapshot: &s}
-		return New(Options{}).stores.MissingFiles(t.Context(), rules.SnapshotOf{Job: flinktest.Resolved(t, flinktest.Application), Stored: stored})
+		stored := &store.Snapshot{Dir: dir, File: dir + "/" + metadata, Snapshot: &s}
+		return New(Options{}).stores.MissingFiles(t.Context(), store.SnapshotOf{Job: flinktest.Resolved(t, flinktest.Application), Stored: stored})
 	}
 	got, err := missing("0", snapshot.Snapshot{Files: files})
 	require.NoError(t, err)

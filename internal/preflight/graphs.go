@@ -23,8 +23,8 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
 // RunOptions say how a job's main method is run.
@@ -36,7 +36,7 @@ type RunOptions struct {
 	Log io.Writer
 }
 
-// graphs implements rules.Graphs.
+// graphs implements upgrade.Graphs.
 type graphs struct {
 	options   RunOptions
 	stores    *stores
@@ -56,7 +56,7 @@ type run struct {
 	RemoteJar string
 }
 
-func (g *graphs) JobGraph(ctx context.Context, asked rules.JobRun) (*snapshot.Graph, error) {
+func (g *graphs) JobGraph(ctx context.Context, asked upgrade.JobRun) (*snapshot.Graph, error) {
 	c, outcome := container.Of(asked.Job, workload.JobManager)
 	if outcome != lookup.Found {
 		return nil, fixable{errors.New("the job's image could not be read"), "see the finding about the image"}

@@ -1,6 +1,6 @@
 // Package preflight answers the rules' questions about images, storage, snapshots and job graphs.
 // It joins the adapters in internal/evidence to the model, and remembers each answer for one run of the command.
-// It may import those adapters, pkg/rules and the packages under pkg/flink.
+// It may import those adapters, pkg/guard and the packages under pkg/flink.
 package preflight
 
 import (
@@ -8,17 +8,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/evidence/image"
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
-	"github.com/flink-guard/flink-guard/pkg/flink/container"
-	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
-	"github.com/flink-guard/flink-guard/pkg/rules"
-)
-
-// The engine finds a source by its methods, and would pass over one whose signature is wrong in silence.
-var (
-	_ container.Images  = (*images)(nil)
-	_ rules.Stores      = (*stores)(nil)
-	_ rules.Graphs      = (*graphs)(nil)
-	_ upgrade.Snapshots = (*snapshots)(nil)
+	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
 // Options say what may be read.
@@ -39,6 +29,7 @@ type Preflight struct {
 	images    *images
 	stores    *stores
 	snapshots *snapshots
+	graphs    *graphs
 }
 
 // New reads nothing yet.
@@ -47,22 +38,24 @@ func New(options Options) *Preflight {
 	p := &Preflight{options: options, stores: &stores{storage: storage.New(), waits: waits}, images: &images{waits: waits}}
 	p.images.reader = image.NewReader(image.Options{CacheDir: options.CacheDir, Local: options.Images, Progress: p.images.progress})
 	p.snapshots = &snapshots{stores: p.stores, searches: !options.NoStorage}
+	if options.RunJob != nil {
+		p.graphs = &graphs{options: *options.RunJob, stores: p.stores, noStorage: options.NoStorage}
+	}
 	return p
 }
 
-// Sources are the sources of evidence for guard.Request.
-func (p *Preflight) Sources() []any {
-	sources := []any{p.snapshots}
+// Provide adds the sources that the options allow.
+func (p *Preflight) Provide(to *guard.Sources) {
+	to.Snapshots = p.snapshots
 	if !p.options.NoImage {
-		sources = append(sources, p.images)
+		to.Images = p.images
 	}
 	if !p.options.NoStorage {
-		sources = append(sources, p.stores)
+		to.Stores = p.stores
 	}
-	if p.options.RunJob != nil {
-		sources = append(sources, &graphs{options: *p.options.RunJob, stores: p.stores, noStorage: p.options.NoStorage})
+	if p.graphs != nil {
+		to.Graphs = p.graphs
 	}
-	return sources
 }
 
 // Close removes what was not worth caching.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
-	"github.com/flink-guard/flink-guard/pkg/rules"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 )
 
 const (
@@ -30,12 +30,12 @@ const (
 
 // search is what a checkpoint or savepoint directory holds.
 type search struct {
-	newest *rules.StoredSnapshot
+	newest *store.Snapshot
 	// jobs counts the job ids that have a checkpoint there.
 	jobs int
 }
 
-func (s *stores) search(ctx context.Context, dir rules.Place) (search, error) {
+func (s *stores) search(ctx context.Context, dir store.Place) (search, error) {
 	if err := s.reachable(ctx, dir.Job, dir.Path); err != nil {
 		return search{}, outcome(err)
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
 const nameTheState = "name the job's state with --state, or pass --cluster"
@@ -31,7 +31,7 @@ type givenState struct {
 	used     atomic.Bool
 }
 
-// UseState reads a snapshot that the caller names, and takes it for the job's state. Call it before Sources are asked.
+// UseState reads a snapshot that the caller names, and takes it for the job's state. Call it before anything is judged.
 func (p *Preflight) UseState(ctx context.Context, job api.Ref, path string) error {
 	if p.stores.given[job] != nil {
 		return fmt.Errorf("%s is given two snapshots", job)
@@ -71,7 +71,7 @@ func (s *snapshots) Snapshot(ctx context.Context, key upgrade.SnapshotKey) (*sna
 	return stored.Snapshot, nil
 }
 
-func (s *stores) StartingPoint(ctx context.Context, key upgrade.SnapshotKey) (*rules.StoredSnapshot, error) {
+func (s *stores) StartingPoint(ctx context.Context, key upgrade.SnapshotKey) (*store.Snapshot, error) {
 	// A snapshot that the caller gives stands in for all but a path in a bucket, which must be there as well.
 	switch given := s.given[key.Job.Resource.Ref()] != nil; {
 	case key.Path != "" && !(given && storage.IsLocal(key.Path)):
@@ -79,7 +79,7 @@ func (s *stores) StartingPoint(ctx context.Context, key upgrade.SnapshotKey) (*r
 	case key.Under == "" || given:
 		return nil, lookup.ErrUnknown
 	}
-	found, err := s.search(ctx, rules.Place{Job: key.Job, Path: key.Under})
+	found, err := s.search(ctx, store.Place{Job: key.Job, Path: key.Under})
 	switch own := key.Job.Config.Get(config.CheckpointDir).Origin == config.FromManifest; {
 	case errors.Is(err, lookup.ErrAbsent):
 		// The job may take its first checkpoint, or a savepoint, as it stops.

@@ -13,14 +13,14 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 )
 
 // requestsAtOnce bounds the requests that one look-up makes side by side.
 const requestsAtOnce = 16
 
-// stores implements rules.Stores.
+// stores implements store.Stores.
 type stores struct {
 	storage *storage.Storage
 	waits   *waits
@@ -28,9 +28,9 @@ type stores struct {
 	given map[api.Ref]*givenState
 
 	buckets   memo[string, struct{}]
-	snapshots memo[string, *rules.StoredSnapshot]
+	snapshots memo[string, *store.Snapshot]
 	newest    memo[string, search]
-	missing   memo[*rules.StoredSnapshot, []string]
+	missing   memo[*store.Snapshot, []string]
 }
 
 // outcome turns the storage adapter's errors into those of a look-up.
@@ -95,7 +95,7 @@ func withoutEntropy(job *workload.Workload, dir string) string {
 	return dir
 }
 
-func (s *stores) Bucket(ctx context.Context, dir rules.Place) (struct{}, error) {
+func (s *stores) Bucket(ctx context.Context, dir store.Place) (struct{}, error) {
 	if err := s.reachable(ctx, dir.Job, dir.Path); err != nil {
 		return struct{}{}, outcome(err)
 	}
@@ -106,7 +106,7 @@ func (s *stores) Bucket(ctx context.Context, dir rules.Place) (struct{}, error) 
 	})
 }
 
-func (s *stores) File(ctx context.Context, file rules.Place) (struct{}, error) {
+func (s *stores) File(ctx context.Context, file store.Place) (struct{}, error) {
 	err := s.reachable(ctx, file.Job, file.Path)
 	if err == nil {
 		_, err = s.storage.Stat(ctx, file.Path)
@@ -114,23 +114,23 @@ func (s *stores) File(ctx context.Context, file rules.Place) (struct{}, error) {
 	return struct{}{}, outcome(err)
 }
 
-func (s *stores) snapshotAt(ctx context.Context, job *workload.Workload, path string) (*rules.StoredSnapshot, error) {
+func (s *stores) snapshotAt(ctx context.Context, job *workload.Workload, path string) (*store.Snapshot, error) {
 	if err := s.reachable(ctx, job, path); err != nil {
 		return nil, outcome(err)
 	}
-	stored, err := s.snapshots.get(path, func() (*rules.StoredSnapshot, error) { return s.read(ctx, path) })
+	stored, err := s.snapshots.get(path, func() (*store.Snapshot, error) { return s.read(ctx, path) })
 	return stored, outcome(err)
 }
 
 // read gives a damaged snapshot as an answer, and one of a format that it does not know as an error.
-func (s *stores) read(ctx context.Context, path string) (*rules.StoredSnapshot, error) {
+func (s *stores) read(ctx context.Context, path string) (*store.Snapshot, error) {
 	defer s.waits.begin("reading the snapshot " + redact.Plain(path))("")
 	file, err := s.storage.OpenSnapshot(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	stored := &rules.StoredSnapshot{Dir: storage.Dir(file.Path), File: file.Path, Written: file.Written}
+	stored := &store.Snapshot{Dir: storage.Dir(file.Path), File: file.Path, Written: file.Written}
 	switch stored.Snapshot, err = snapshot.Read(file); {
 	case errors.Is(err, snapshot.ErrCutOff) || errors.Is(err, snapshot.ErrCorrupt):
 		stored.Snapshot, stored.Damage = nil, err
@@ -140,7 +140,7 @@ func (s *stores) read(ctx context.Context, path string) (*rules.StoredSnapshot, 
 	return stored, nil
 }
 
-func (s *stores) NewestIn(ctx context.Context, dir rules.Place) (*rules.StoredSnapshot, error) {
+func (s *stores) NewestIn(ctx context.Context, dir store.Place) (*store.Snapshot, error) {
 	if id := dir.Job.Config.Get(config.FixedJobID); id.IsGiven() && dir.Path == dir.Job.Config.Get(config.CheckpointDir).Text {
 		dir.Path = strings.TrimRight(dir.Path, "/") + "/" + strings.ToLower(id.Text)
 	}

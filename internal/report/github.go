@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/flink-guard/flink-guard/internal/manifest"
-	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
@@ -28,7 +28,7 @@ func writeGitHub(out output, r *Report) error {
 		}
 	}
 	for _, line := range v.closing() {
-		out.line(terminal.Line(line))
+		out.line(redact.Printable(line))
 	}
 	return out.Flush()
 }
@@ -36,7 +36,7 @@ func writeGitHub(out output, r *Report) error {
 func annotate(out output, action rule.Action, title, file string, at manifest.Position, message string) {
 	var place string
 	if file != "" && file != manifest.Stdin {
-		place = "file=" + githubProperty.Replace(terminal.Line(filepath.ToSlash(filepath.Clean(file)))) + ","
+		place = "file=" + githubProperty.Replace(redact.Printable(filepath.ToSlash(filepath.Clean(file)))) + ","
 		if at.Line > 0 {
 			place += "line=" + strconv.Itoa(at.Line) + ","
 		}
@@ -44,6 +44,6 @@ func annotate(out output, action rule.Action, title, file string, at manifest.Po
 			place += "col=" + strconv.Itoa(at.Column) + ","
 		}
 	}
-	out.line("::", githubCommands[action], " ", place, "title=", githubProperty.Replace(terminal.Line(title)), "::",
-		strings.ReplaceAll(terminal.Line(message), "%", "%25"))
+	out.line("::", githubCommands[action], " ", place, "title=", githubProperty.Replace(redact.Printable(title)), "::",
+		strings.ReplaceAll(redact.Printable(message), "%", "%25"))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/flink-guard/flink-guard/internal/manifest"
-	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -151,6 +150,6 @@ func (o output) json(value any) error {
 type inertJSON struct{ output }
 
 func (w inertJSON) Write(data []byte) (int, error) {
-	_, err := w.Writer.Write(terminal.JSON(data))
+	_, err := w.Writer.Write(redact.PrintableJSON(data))
 	return len(data), err
 }

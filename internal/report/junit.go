@@ -5,7 +5,7 @@ import (
 	"encoding/xml"
 	"strings"
 
-	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
@@ -53,8 +53,8 @@ func writeJUnit(out output, r *Report) error {
 		all.add(group(&results[0]), cases)
 	}
 	for i, u := range r.unreadables() {
-		problem := &junitProblem{Message: terminal.Line(u.Message), Text: terminal.Line(r.Unreadable[i].Error())}
-		all.add(cmp.Or(u.File, "cluster"), []junitCase{{Name: "can be read", File: terminal.Line(u.File), Line: u.Line, Error: problem}})
+		problem := &junitProblem{Message: redact.Printable(u.Message), Text: redact.Printable(r.Unreadable[i].Error())}
+		all.add(cmp.Or(u.File, "cluster"), []junitCase{{Name: "can be read", File: redact.Printable(u.File), Line: u.Line, Error: problem}})
 	}
 
 	out.line(strings.TrimSpace(xml.Header))
@@ -66,7 +66,7 @@ func writeJUnit(out output, r *Report) error {
 }
 
 func (s *junitSuites) add(name string, cases []junitCase) {
-	suite := junitSuite{junitCounts: junitCounts{Name: terminal.Line(name), Tests: len(cases)}, Cases: cases}
+	suite := junitSuite{junitCounts: junitCounts{Name: redact.Printable(name), Tests: len(cases)}, Cases: cases}
 	for i := range cases {
 		cases[i].ClassName = suite.Name
 		if cases[i].Failure != nil {
@@ -81,7 +81,7 @@ func (s *junitSuites) add(name string, cases []junitCase) {
 }
 
 func (r *Report) junitCase(result *Result) junitCase {
-	c := junitCase{Name: terminal.Line(result.Ref.String()), File: terminal.Line(result.file())}
+	c := junitCase{Name: redact.Printable(result.Ref.String()), File: redact.Printable(result.file())}
 	if result.Document != nil {
 		c.Line = result.Document.Position().Line
 	}
@@ -97,7 +97,7 @@ func (r *Report) junitCase(result *Result) junitCase {
 	}
 	if c.Failure != nil {
 		if result.Contact != "" && !result.Allowed() {
-			failing = append(failing, terminal.Line(result.Contact))
+			failing = append(failing, redact.Printable(result.Contact))
 		}
 		c.Failure.Text = strings.Join(failing, "\n")
 	}
@@ -106,7 +106,7 @@ func (r *Report) junitCase(result *Result) junitCase {
 }
 
 func (r *Result) plainLine(f rule.Finding) string {
-	line := terminal.Line(string(f.Action) + ": " + f.String())
+	line := redact.Printable(string(f.Action) + ": " + f.String())
 	if r.Document == nil {
 		return line
 	}

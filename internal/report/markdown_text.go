@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/flink-guard/flink-guard/internal/terminal"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
 
 // plainWord matches what no Markdown renderer acts on: a word or a figure, with its punctuation.
@@ -16,7 +16,7 @@ var plainWord = sync.OnceValue(func() *regexp.Regexp {
 // markdown makes text safe for a comment. A backslash does not keep GitHub from turning @name into
 // a mention or an address into a link, but a code span does. So all but plain words go into one.
 func markdown(text string) string {
-	words := strings.Split(terminal.Line(text), " ")
+	words := strings.Split(redact.Printable(text), " ")
 	var parts []string
 	for len(words) > 0 {
 		end := 0
@@ -42,7 +42,7 @@ func markdown(text string) string {
 
 // code is a code span that text cannot end. A bar is spelled out, as it would end a table's cell.
 func code(text string) string {
-	text = strings.ReplaceAll(terminal.Line(text), "|", `\x7c`)
+	text = strings.ReplaceAll(redact.Printable(text), "|", `\x7c`)
 	longest, run := 0, 0
 	for _, r := range text {
 		if run++; r != '`' {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -154,9 +155,9 @@ func writeMove(out output, v *view) {
 		for _, p := range problems {
 			out.line("  ", problem(p.finding))
 			if p.finding.Fix != "" {
-				out.line("    ", out.Paint(terminal.Green, "fix:"), " ", terminal.Line(p.finding.Fix))
+				out.line("    ", out.Paint(terminal.Green, "fix:"), " ", redact.Printable(p.finding.Fix))
 			}
-			out.line("    in: ", terminal.Line(p.names(v.All)))
+			out.line("    in: ", redact.Printable(p.names(v.All)))
 		}
 		if more > 0 {
 			out.line("  and ", strconv.Itoa(more), " more (--all shows everything)")

@@ -16,6 +16,8 @@ type Plan struct {
 	// Effect is a short sentence, such as "the job restarts".
 	Effect   string `json:"effect"`
 	Restarts bool   `json:"restarts"`
+	// Starts is also true of a resume.
+	Starts bool `json:"-"`
 	// StartsFrom names the state that the job starts from, if the change starts it.
 	StartsFrom string `json:"startsFrom,omitempty"`
 	// Before and After are nil where the size is unknown.

@@ -31,7 +31,7 @@ func writeText(out output, r *Report) error {
 	}
 	closing := v.closing()
 	for _, line := range closing[:len(closing)-1] {
-		out.line(terminal.Line(line))
+		out.line(redact.Printable(line))
 	}
 	out.line(out.Paint(terminal.Bold, closing[len(closing)-1]))
 	return out.Flush()
@@ -50,7 +50,7 @@ func (r *Report) writeResult(out output, result *Result) {
 	}
 	out.line(out.Paint(terminal.Bold, name), " is ", outcome)
 	if result.Plan != nil {
-		out.line("  ", out.Paint(terminal.Blue, "plan"), ": ", terminal.Line(result.Plan.String()))
+		out.line("  ", out.Paint(terminal.Blue, "plan"), ": ", redact.Printable(result.Plan.String()))
 	}
 
 	for _, f := range result.Findings {
@@ -61,14 +61,14 @@ func (r *Report) writeResult(out output, result *Result) {
 			out.line(strings.Repeat(" ", max(1, 6-len(number))), out.Paint(terminal.Faint, number+" |"), " ", out.Paint(style, text))
 		}
 		if f.Fix != "" {
-			out.line("   ", out.Paint(terminal.Green, "fix:"), " ", terminal.Line(f.Fix))
+			out.line("   ", out.Paint(terminal.Green, "fix:"), " ", redact.Printable(f.Fix))
 		}
 	}
 	for _, fill := range result.Fills {
-		out.line(result.place(result.locate(fill.Field).Position), out.Paint(terminal.Blue, "default"), ": ", terminal.Line(r.filled(fill)))
+		out.line(result.place(result.locate(fill.Field).Position), out.Paint(terminal.Blue, "default"), ": ", redact.Printable(r.filled(fill)))
 	}
 	for _, exemption := range result.Exempted {
-		out.line(result.place(result.Document.Position()), out.Paint(actionStyles[exempt], string(exempt)), ": ", terminal.Line(exemption.Reason+" ["+exemption.Rules[0]+"]"))
+		out.line(result.place(result.Document.Position()), out.Paint(actionStyles[exempt], string(exempt)), ": ", redact.Printable(exemption.Reason+" ["+exemption.Rules[0]+"]"))
 	}
 	out.line()
 }
@@ -82,14 +82,14 @@ func (r *Report) filled(fill defaults.Fill) string {
 }
 
 func (r *Result) place(at manifest.Position) string {
-	return terminal.Line(r.file() + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": ")
+	return redact.Printable(r.file() + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": ")
 }
 
 func problem(f rule.Finding) string {
 	if f.Field.Path == "" {
-		return terminal.Line(f.Message)
+		return redact.Printable(f.Message)
 	}
-	return terminal.Line(f.Field.String() + ": " + f.Message)
+	return redact.Printable(f.Field.String() + ": " + f.Message)
 }
 
 const (

@@ -11,6 +11,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
@@ -72,7 +73,7 @@ type ruleAction struct {
 func ruleActionOf(f rule.Finding) ruleAction { return ruleAction{f.Rule, rule.Action(label(f))} }
 
 func (a ruleAction) heading(out output) string {
-	return out.Paint(actionStyles[a.action], string(a.action)) + " " + terminal.Line(a.rule)
+	return out.Paint(actionStyles[a.action], string(a.action)) + " " + redact.Printable(a.rule)
 }
 
 type ruleGroup struct {
@@ -111,7 +112,7 @@ func (g *ruleGroup) names() string {
 	for _, result := range g.results[:min(len(g.results), namesPerNote)] {
 		names = append(names, result.Ref.Name)
 	}
-	text := terminal.Line(strings.Join(names, ", "))
+	text := redact.Printable(strings.Join(names, ", "))
 	if more := len(g.results) - len(names); more > 0 {
 		text += " and " + strconv.Itoa(more) + " more"
 	}
@@ -138,10 +139,10 @@ func (g *ruleGroup) writeFindings(out output) {
 	})
 	for i, key := range keys {
 		for some := range slices.Chunk(names[key], namesPerLine) {
-			out.line("    ", terminal.Line(string(key.kind)+" "+strings.Join(some, ", ")), ": ", key.problem)
+			out.line("    ", redact.Printable(string(key.kind)+" "+strings.Join(some, ", ")), ": ", key.problem)
 		}
 		if key.fix != "" && (i+1 == len(keys) || keys[i+1].fix != key.fix) {
-			out.line("      ", out.Paint(terminal.Green, "fix:"), " ", terminal.Line(key.fix))
+			out.line("      ", out.Paint(terminal.Green, "fix:"), " ", redact.Printable(key.fix))
 		}
 	}
 }

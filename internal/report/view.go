@@ -50,8 +50,8 @@ func (r *Result) oldTest() func(rule.Finding) bool {
 	}
 	old := make(map[same]bool, len(r.Before))
 	for _, f := range r.Before {
-		// What could not be checked about a change must be said, even if it could not be before.
-		old[sameAs(f)] = (f.Rule != notChecked && f.Rule != stuckJob) || r.Plan == nil
+		// What could not be checked about a change must be said, even if it could not be before. So must what new pods will meet.
+		old[sameAs(f)] = r.Plan == nil || (f.Rule != notChecked && f.Rule != stuckJob && (f.Needs == 0 || !r.Plan.Starts))
 	}
 	return func(f rule.Finding) bool {
 		return old[sameAs(f)] && (!f.Denies() || r.Move != nil)

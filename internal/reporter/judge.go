@@ -34,7 +34,7 @@ func (r *Reporter) report(ctx context.Context, ref api.Ref) (err error) {
 	resource, err := r.read(ctx, ref)
 	if errors.Is(err, lookup.ErrAbsent) {
 		// A Report that this process knows nothing of may be another installation's.
-		if r.fleet.remove(ref) {
+		if r.ledger.remove(ref) {
 			_, err = r.publisher.Publish(ctx, subject, nil, nil)
 			return err
 		}
@@ -45,11 +45,11 @@ func (r *Reporter) report(ctx context.Context, ref api.Ref) (err error) {
 	}
 
 	subject.UID = resource.Metadata.UID
-	known := r.fleet.get(ref)
+	known := r.ledger.get(ref)
 	findings := r.judge(ctx, resource, &known)
-	r.fleet.set(ref, known) // before the writes, which may have to wait
+	r.ledger.set(ref, known) // before the writes, which may have to wait
 	known.announced, err = r.publisher.Publish(ctx, subject, findings, known.announced)
-	r.fleet.set(ref, known)
+	r.ledger.set(ref, known)
 	return err
 }
 
@@ -78,7 +78,8 @@ func (r *Reporter) read(ctx context.Context, ref api.Ref) (*api.Resource, error)
 func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *entry) []publish.Finding {
 	ctx, cancel := context.WithTimeout(ctx, lookUpTime)
 	defer cancel()
-	sources := []any{r.Cache.View(), r.Objects, r.Jobs}
+	view := r.Cache.View()
+	sources := guard.Sources{Fleet: view, Cache: view, Objects: r.Objects, Secrets: r.Objects, Nodes: r.Objects, Jobs: r.Jobs}
 	verdict := r.guard.Load().Validate(ctx, guard.Request{Operation: rule.Audit, Object: resource, Sources: sources, Now: time.Now()})
 	for _, failure := range verdict.Failures {
 		r.failed(ctx, failure.Err, zap.Stringer("resource", resource.Ref()), zap.String("rule", failure.Rule), zap.String("stack", failure.Stack))
@@ -91,7 +92,7 @@ func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *ent
 		known.findings[i] = unique.Make(outcome{f.Rule, findings[i].Action})
 	}
 
-	w := workload.Resolve(resource, lookup.New(ctx, sources...))
+	w := workload.Resolve(resource, sources.Evidence(ctx))
 	known.version = w.Version
 	// A blue/green deployment's job is its child's, which has the gauge.
 	if !w.Is(workload.Jobs) || !w.Stateful() || resource.Kind == api.KindBlueGreen {

@@ -20,7 +20,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
 	"github.com/flink-guard/flink-guard/internal/reporter/publish"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
@@ -43,9 +44,9 @@ const (
 type Options struct {
 	Config *rest.Config
 	// Cache has not been started. The reporter runs it.
-	Cache      *cluster.Cache
-	Objects    *cluster.LiveObjects
-	Jobs       running.Source
+	Cache      *fleet.Cache
+	Objects    *objects.Live
+	Jobs       running.Jobs
 	Namespaces labels.Selector
 	// Interval is the pause between passes over all resources.
 	Interval        time.Duration
@@ -59,7 +60,7 @@ type Reporter struct {
 	Options
 	guard     atomic.Pointer[guard.Guard]
 	publisher *publish.Publisher
-	fleet     *fleet
+	ledger    *ledger
 	metrics   *metrics
 
 	queue     workqueue.TypedRateLimitingInterface[api.Ref]
@@ -74,13 +75,13 @@ type Reporter struct {
 // New returns a reporter that judges with g.
 func New(g *guard.Guard, o Options) (*Reporter, error) {
 	r := &Reporter{
-		Options: o, fleet: newFleet(), metrics: newMetrics(o.Metrics),
+		Options: o, ledger: newLedger(), metrics: newMetrics(o.Metrics),
 		queue:     workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[api.Ref](time.Second, time.Minute)),
 		pace:      rate.NewLimiter(resourcesPerSecond, workers),
 		newPolicy: make(chan struct{}, 1), passSlots: semaphore.NewWeighted(passWorkers),
 	}
 	r.guard.Store(g)
-	o.Metrics.MustRegister(r.fleet)
+	o.Metrics.MustRegister(r.ledger)
 	o.Cache.OnChange(r.changed)
 	var err error
 	r.publisher, err = publish.New(o.Config, o.WritesPerSecond, r.metrics.wrote)
@@ -167,7 +168,7 @@ func (r *Reporter) changed(ref api.Ref) {
 		return // The first pass will find it.
 	}
 	index := r.Cache.Index()
-	if now, _ := index.Get(ref); now != nil && now.Metadata.ResourceVersion == r.fleet.get(ref).resourceVersion {
+	if now, _ := index.Get(ref); now != nil && now.Metadata.ResourceVersion == r.ledger.get(ref).resourceVersion {
 		return // The cache has only listed it again.
 	}
 	r.queue.AddAfter(ref, settle)

@@ -32,7 +32,7 @@ func newHarness(tb testing.TB, policyText string, only ...rule.Rule) *harness {
 	tb.Helper()
 	core, logs := observer.New(zap.InfoLevel)
 	registry := prometheus.NewRegistry()
-	return &harness{New(newEngine(tb, policyText, only...), Options{Metrics: registry, Log: zap.New(core)}), logs, registry}
+	return &harness{New(newEngine(tb, policyText, only...), Options{Sources: noCluster, Metrics: registry, Log: zap.New(core)}), logs, registry}
 }
 
 func newEngine(tb testing.TB, policyText string, only ...rule.Rule) *guard.Guard {
@@ -42,10 +42,10 @@ func newEngine(tb testing.TB, policyText string, only ...rule.Rule) *guard.Guard
 	}
 	parsed, err := policy.Parse([]byte(policyText), only)
 	require.NoError(tb, err)
-	engine, err := guard.New(only, parsed)
-	require.NoError(tb, err)
-	return engine
+	return guard.New(only, parsed)
 }
+
+func noCluster() guard.Sources { return guard.Sources{} }
 
 // finds is a rule that reports the messages, whatever the resource.
 func finds(id string, class rule.Class, messages ...string) rule.Rule {

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/job"
+	"github.com/flink-guard/flink-guard/pkg/flink/running"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 	"github.com/flink-guard/flink-guard/test/sample"
 )
@@ -142,7 +144,7 @@ func TestTheGuardIsToldOfAForegroundDelete(t *testing.T) {
 	for propagation, want := range map[string]bool{"Foreground": true, "Background": false} {
 		req, err := decodeRequest(replaced(sample.Delete(small()), `"options":{`, `"options":{"propagationPolicy":"`+propagation+`",`))
 		require.NoError(t, err)
-		q, _ := judge.question(req)
+		q := judge.question(req)
 		assert.Equal(t, want, q.Foreground)
 	}
 }
@@ -153,11 +155,11 @@ func TestOnlyADryRunCanProbeAJob(t *testing.T) {
 	require.NoError(t, off.Set("off"))
 	jobs, err := job.New(job.Options{URL: off})
 	require.NoError(t, err)
-	h.options.Jobs = jobs
+	h.options.Sources = func() guard.Sources { return guard.Sources{Jobs: jobs.Review()} }
 	h.Use(h.judge.Load().engine)
-	body := replaced(sample.Update(sample.Running(small()), sample.NewImage), "kubectl-client-side-apply", job.ProbeManager)
+	body := replaced(sample.Update(sample.Running(small()), sample.NewImage), "kubectl-client-side-apply", running.ProbeManager)
 
 	assert.False(t, ask(t, h.Validate, body).Allowed)
-	_, probed := job.ReadProbe(ask(t, h.Validate, replaced(body, `"dryRun":false`, `"dryRun":true`)).Warnings)
+	_, probed := running.ReadProbe(ask(t, h.Validate, replaced(body, `"dryRun":false`, `"dryRun":true`)).Warnings)
 	assert.True(t, probed)
 }

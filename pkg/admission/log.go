@@ -29,7 +29,7 @@ func (o *outcome) remarks() map[string]string {
 	note("exempted", reasonList(o.Exempted, func(e policy.Exemption) string { return e.Rules[0] + ": " + e.Reason }))
 	note("would-deny", ruleList(slices.DeleteFunc(slices.Clone(o.Findings), func(f rule.Finding) bool { return !f.WouldDeny })))
 	note("break-glass", o.breakGlassReason)
-	note("bypassed", ruleList(o.bypassed))
+	note("bypassed", ruleList(o.Bypassed))
 	note("unchecked", o.skipped)
 	return remarks
 }

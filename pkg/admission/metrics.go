@@ -7,6 +7,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/defaults"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
@@ -79,7 +80,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		m.breakGlass.WithLabelValues(string(operation))
 	}
 	m.failures.WithLabelValues("")
-	m.findings.WithLabelValues(unreadableRule, string(rule.Deny))
+	m.findings.WithLabelValues(guard.UnreadableRule, string(rule.Deny))
 	return m
 }
 

@@ -147,3 +147,11 @@ func (req *request) isFlink() bool {
 func (req *request) ref() api.Ref {
 	return api.Ref{Kind: req.Kind.Kind, Namespace: req.Namespace, Name: req.Name}
 }
+
+// breakGlassReason is the value of the break-glass annotation.
+func (req *request) breakGlassReason() string {
+	if r := cmp.Or(req.object, req.old); r != nil && req.objectErr == nil {
+		return r.Annotations().BreakGlass
+	}
+	return ""
+}

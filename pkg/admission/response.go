@@ -11,7 +11,6 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -102,7 +101,7 @@ func fit(findings []rule.Finding, notices []string, size int) (lines []string) {
 // long text in the middle, which keeps the field at the start and the fix and rule at the end.
 func oneLine(text string) string {
 	const gap = " ... "
-	text = terminal.Line(text)
+	text = redact.Printable(text)
 	if len(text) <= lineSize {
 		return text
 	}

@@ -1,6 +1,6 @@
 // Package admission turns an AdmissionReview into an AdmissionResponse. It reads the request within
 // fixed limits, asks pkg/guard, writes the answer, and counts and logs it. It has no Flink rule of its own.
-// It may import internal/evidence/cluster, internal/evidence/job, pkg/guard and the packages below them.
+// It may import pkg/guard and the packages below them.
 package admission
 
 import (
@@ -16,19 +16,13 @@ import (
 	"go.uber.org/zap"
 	admissionv1 "k8s.io/api/admission/v1"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
-	"github.com/flink-guard/flink-guard/internal/evidence/job"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
 // Options are what a Webhook keeps across changes of policy.
 type Options struct {
-	// Cache is nil where there is no cluster to ask.
-	Cache *cluster.Cache
-	// Jobs asks running jobs. It may be nil.
-	Jobs *job.Client
-	// Sources are further sources of evidence. They must be safe for concurrent use.
-	Sources []any
+	// Sources gives the sources of evidence for one review. It must be safe for concurrent use.
+	Sources func() guard.Sources
 	// OperatorUsers are the exact names under which the Flink operator writes. Its writes pass as they are.
 	OperatorUsers []string
 	Metrics       prometheus.Registerer
@@ -54,10 +48,7 @@ func New(engine *guard.Guard, o Options) *Webhook {
 // Use puts another policy in force. Reviews in flight finish under the old one.
 func (h *Webhook) Use(engine *guard.Guard) {
 	h.metrics.expect(engine.Rules())
-	if cache := h.options.Cache; cache != nil {
-		cache.Follow(engine.Policy().Operator)
-	}
-	h.judge.Store(newJudge(engine, h.options))
+	h.judge.Store(&judge{engine: engine, sources: h.options.Sources})
 }
 
 // A phase is one of the two calls that the API server makes.
@@ -115,9 +106,6 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 		ctx, cancel := context.WithDeadline(r.Context(), deadline.Add(-patience/4))
 		defer cancel()
 		o := h.decide(ctx, p, req)
-		if p.breaksGlass && p.name == validating.name && req.isFlink() {
-			o.breakGlass(req)
-		}
 		response = o.response(req, p.warningsSize)
 		h.metrics.count(p, req, &o)
 		h.logOutcome(req, &o, response.AuditAnnotations)

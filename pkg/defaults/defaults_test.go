@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/pkg/defaults"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -216,10 +216,10 @@ func TestASessionClusterRecordsThePinThatItTakesFromItsJobs(t *testing.T) {
 		"the cluster is pinned again": {old: []string{recorded}, sent: []string{recorded, pinned}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			index := cluster.NewIndex()
+			index := fleet.NewIndex()
 			index.Put(decode(t, compose(t, append([]string{job}, c.job...)...)))
 			req := guard.Request{
-				Operation: rule.Update, Sources: []any{index},
+				Operation: rule.Update, Sources: guard.Sources{Fleet: index},
 				Object: decode(t, compose(t, append(c.sent, session)...)), Old: decode(t, compose(t, append(c.old, session)...)),
 			}
 			assert.Equal(t, c.want, planFor(t, "", req).Apply(req.Object).Annotations().StateMaxParallelism)
@@ -229,9 +229,9 @@ func TestASessionClusterRecordsThePinThatItTakesFromItsJobs(t *testing.T) {
 
 func TestASessionJobGetsAMaxParallelismOnlyIfItsClusterWouldReceiveIt(t *testing.T) {
 	for version, fills := range map[string]int{"v1_16": 0, "v1_17": 1} {
-		index := cluster.NewIndex()
+		index := fleet.NewIndex()
 		index.Put(decode(t, compose(t, "spec: {job: null, flinkVersion: "+version+"}")))
 		job := decode(t, compose(t, "{kind: FlinkSessionJob, spec: {deploymentName: orders, flinkVersion: null, flinkConfiguration: null}}"))
-		assert.Len(t, planFor(t, "", guard.Request{Object: job, Sources: []any{index}}).Fills, fills, version)
+		assert.Len(t, planFor(t, "", guard.Request{Object: job, Sources: guard.Sources{Fleet: index}}).Fills, fills, version)
 	}
 }

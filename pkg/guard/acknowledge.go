@@ -21,9 +21,7 @@ func (e *evaluation) acknowledge() {
 	stale := e.request.Operation == rule.Update && annotation == e.request.Old.Annotations().Acknowledge
 	accepted, reason := parseAcknowledgement(annotation)
 
-	names := func(id string) bool {
-		return slices.Contains(accepted, id) || (e.guard.byID[id].SplitFrom != "" && slices.Contains(accepted, e.guard.byID[id].SplitFrom))
-	}
+	names := func(id string) bool { return slices.Contains(accepted, id) }
 
 	var needed []string
 	for _, f := range e.verdict.Findings {

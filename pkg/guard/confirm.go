@@ -24,12 +24,7 @@ const (
 // confirm applies the rules, and lets no denial stand on a cached object that has since changed.
 // A read that fails lifts no denial, and is reported.
 func (g *Guard) confirm(ctx context.Context, req Request) *evaluation {
-	var cache Cache
-	for _, source := range req.Sources {
-		if c, ok := source.(Cache); ok {
-			cache = c
-		}
-	}
+	cache := req.Sources.Cache
 	var read []api.Ref
 	var failures []lookup.Failure
 	for round := 0; ; round++ {

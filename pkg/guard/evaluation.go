@@ -9,7 +9,6 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/defaults"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
-	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/policy"
@@ -34,12 +33,12 @@ type evaluation struct {
 }
 
 func (g *Guard) begin(ctx context.Context, req Request) *evaluation {
-	evidence := lookup.New(ctx, req.Sources...)
+	evidence := req.Sources.Evidence(ctx)
 	w := workload.Resolve(cmp.Or(req.Object, req.Old), evidence)
 	settings := g.policy.For(w.Resource.Metadata.Namespace, evidence)
 	limits, raisedBy := g.policy.RaisedLimits(w.Resource.Ref(), req.Now, settings)
 	subject := &rule.Subject{
-		Workload: w, Change: upgrade.Plan(nil, w), Operation: req.Operation, Limits: limits, Foreground: req.Foreground,
+		Workload: w, Change: upgrade.Plan(nil, w), Operation: req.Operation, Sent: req.Sent, Limits: limits, Foreground: req.Foreground,
 	}
 	// Nothing of a canary was ever judged, so it is a new resource once it loses its label.
 	if req.Operation == rule.Update && (!req.Old.Canary() || req.Old.Deployed()) {
@@ -49,9 +48,6 @@ func (g *Guard) begin(ctx context.Context, req Request) *evaluation {
 }
 
 func (e *evaluation) planDefaults(settings *policy.Settings) defaults.Plan {
-	if e.request.NoDefaults {
-		return defaults.Plan{}
-	}
 	write := defaults.Write{New: e.subject.Workload, Old: e.subject.Change.Old, Settings: settings, Merges: e.request.Merges}
 	if write.Old == nil && e.request.Operation == rule.Update {
 		write.Old = write.New.Edited(e.request.Old)
@@ -67,6 +63,9 @@ func (e *evaluation) applyRules() {
 		}
 	}
 	e.dropSuperseded()
+	if undecided := e.request.Undecided; undecided.Path != "" {
+		e.verdict.Findings = slices.DeleteFunc(e.verdict.Findings, func(f rule.Finding) bool { return f.Field == undecided })
+	}
 }
 
 // conclude settles what the findings lead to.
@@ -81,24 +80,24 @@ func (e *evaluation) conclude() Verdict {
 		e.admitAnyway()
 		e.verdict.Contact = e.settings.Contact
 	}
-	e.verdict.Sort()
-	return e.verdict
+	e.doubt()
+	return e.verdict.final(e.request.BreakGlass)
 }
 
 func (e *evaluation) apply(c check) {
 	var findings []rule.Finding
-	if c = c.under(e.settings, e.request.WholeCommit); c.ProtectsOthers {
+	if c = c.under(e.settings, e.request.WholeCommit); c.Class == rule.Unsafe {
 		findings = e.underStricterPolicy(c)
 	} else if e.wanted(c.action) {
 		findings = e.ratcheted(c)
 	}
-	if c.ReadsLimits && e.raisedBy != nil {
-		e.noteRaisedLimits(c, findings)
+	if e.raisedBy != nil && e.wanted(c.action) {
+		e.noteRaisedLimits(c)
 	}
 	if len(findings) == 0 {
 		return
 	}
-	if exemption, ok := e.guard.policy.Exemption(e.subject.Resource.Ref(), e.request.Now, c.ID, c.SplitFrom); ok {
+	if exemption, ok := e.guard.policy.Exemption(e.subject.Resource.Ref(), e.request.Now, c.name); ok {
 		e.noteExemption(exemption, c.ID)
 		return
 	}
@@ -121,7 +120,7 @@ func (e *evaluation) run(c check, s *rule.Subject) []rule.Finding {
 func (e *evaluation) runOne(c check, s *rule.Subject) (findings []rule.Finding) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			findings = e.failed(c.ID, cause)
+			findings = e.failed(c.Rule, cause)
 		}
 	}()
 	if findings = e.reporter.Run(c.Rule, s, c.action, c.named); len(findings) == 0 {
@@ -131,13 +130,14 @@ func (e *evaluation) runOne(c check, s *rule.Subject) (findings []rule.Finding) 
 }
 
 // failed admits what a broken rule cannot judge, and says so.
-func (e *evaluation) failed(id string, cause any) []rule.Finding {
+func (e *evaluation) failed(r *rule.Rule, cause any) []rule.Finding {
+	id := r.ID
 	if slices.ContainsFunc(e.verdict.Failures, func(f Failure) bool { return f.Rule == id }) {
 		return nil
 	}
 	e.verdict.Failures = append(e.verdict.Failures, Failure{Rule: id, Err: fmt.Errorf("panic: %v", cause), Stack: string(debug.Stack())})
 	return []rule.Finding{{
-		Rule: id, Action: rule.Warn, Field: api.Field{Path: "spec"},
+		Rule: id, Class: r.Class, Action: rule.Warn, Field: api.Field{Path: "spec"},
 		Message: "an internal error kept this rule from judging the resource", Fix: "Report it to flink-guard's maintainers",
 	}}
 }

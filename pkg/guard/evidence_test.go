@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -78,8 +78,8 @@ func drawWorld(t *rapid.T) world {
 	return w
 }
 
-func (w world) index(keep func(*api.Resource) *api.Resource) *cluster.Index {
-	index := cluster.NewIndex()
+func (w world) index(keep func(*api.Resource) *api.Resource) *fleet.Index {
+	index := fleet.NewIndex()
 	index.SetComplete()
 	for _, r := range w.neighbours {
 		index.Put(keep(r))
@@ -89,6 +89,7 @@ func (w world) index(keep func(*api.Resource) *api.Resource) *cluster.Index {
 
 // server stands for the API server behind a cache. Its failAt'th read fails, and so do all after it if it stays down.
 type server struct {
+	*fleet.Index
 	world
 	reads, failAt int
 	staysDown     bool
@@ -120,7 +121,7 @@ func (s *server) Reread(context.Context, []api.Ref) (bool, []lookup.Failure) {
 	return false, nil
 }
 
-func (w world) findings(t *rapid.T, g *guard.Guard, sources ...any) []rule.Finding {
+func (w world) findings(t *rapid.T, g *guard.Guard, sources guard.Sources) []rule.Finding {
 	w.request.Sources = sources
 	verdict := g.Validate(t.Context(), w.request)
 	require.Empty(t, verdict.Failures)
@@ -136,19 +137,19 @@ func property(t *testing.T, policyFile string, holds func(*rapid.T, *guard.Guard
 
 func TestAVerdictWithCachedNeighboursEqualsTheOneWithWholeOnes(t *testing.T) {
 	property(t, customRules, func(t *rapid.T, g *guard.Guard, w world) {
-		whole := w.findings(t, g, w.index(func(r *api.Resource) *api.Resource { return r }))
-		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, w.index((*api.Resource).Summary), &server{world: w})))
+		whole := w.findings(t, g, guard.Sources{Fleet: w.index(func(r *api.Resource) *api.Resource { return r })})
+		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, (&server{world: w}).sources())))
 	})
 }
 
 func TestALookUpThatFailsLiftsNoDenialAndIsReported(t *testing.T) {
 	failures := 0
 	property(t, "", func(t *rapid.T, g *guard.Guard, w world) {
-		cache, healthy := w.index((*api.Resource).Summary), &server{world: w}
-		want := w.findings(t, g, cache, healthy)
+		healthy := &server{world: w}
+		want := w.findings(t, g, healthy.sources())
 		for failAt := 1; failAt <= healthy.reads; failAt++ {
 			failures++
-			got := w.findings(t, g, cache, &server{world: w, failAt: failAt, staysDown: rapid.Bool().Draw(t, "stays down")})
+			got := w.findings(t, g, (&server{world: w, failAt: failAt, staysDown: rapid.Bool().Draw(t, "stays down")}).sources())
 			require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
 			// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
 			if !slices.ContainsFunc(w.neighbours, func(r *api.Resource) bool { return r.Summary().TooLarge() }) {
@@ -166,4 +167,9 @@ func deniedBy(findings []rule.Finding) (ids []string) {
 		}
 	}
 	return ids
+}
+
+func (s *server) sources() guard.Sources {
+	s.Index = s.index((*api.Resource).Summary)
+	return guard.Sources{Fleet: s, Cache: s}
 }

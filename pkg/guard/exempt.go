@@ -2,7 +2,6 @@ package guard
 
 import (
 	"github.com/flink-guard/flink-guard/pkg/policy"
-	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
 func (e *evaluation) noteExemption(exemption policy.Exemption, id string) {
@@ -11,10 +10,10 @@ func (e *evaluation) noteExemption(exemption policy.Exemption, id string) {
 }
 
 // noteRaisedLimits counts an exemption that raises limits as used only if the resource needs it.
-func (e *evaluation) noteRaisedLimits(c check, findings []rule.Finding) {
+func (e *evaluation) noteRaisedLimits(c check) {
 	unraised := e.subject.With(e.subject.Change)
 	unraised.Limits = &e.settings.Limits
-	if len(e.run(c, unraised)) > len(findings) {
+	if len(e.run(c, unraised)) > len(e.run(c, e.subject)) {
 		e.noteExemption(e.raisedBy[0], c.ID)
 	}
 }

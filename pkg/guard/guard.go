@@ -5,7 +5,6 @@ package guard
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/flink-guard/flink-guard/pkg/defaults"
@@ -18,7 +17,8 @@ import (
 type Guard struct {
 	rules  []rule.Rule
 	policy *policy.Policy
-	byID   map[string]*rule.Rule
+	// builtIn has the built-in rules by id. A custom rule may have the id of one that a later release added.
+	builtIn map[string]*rule.Rule
 	// checks has the rules in the order in which they run, under each profile.
 	checks map[rule.Profile][]check
 }
@@ -30,25 +30,22 @@ func Load(policyFile []byte) (*Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New(builtIn, p)
+	return New(builtIn, p), nil
 }
 
 // New joins some built-in rules with the policy's own.
-func New(builtIn []rule.Rule, p *policy.Policy) (*Guard, error) {
-	g := &Guard{rules: slices.Concat(builtIn, p.CustomRules()), policy: p, checks: map[rule.Profile][]check{}}
-	g.byID = make(map[string]*rule.Rule, len(g.rules))
-	for i, r := range g.rules {
-		if g.byID[r.ID] != nil {
-			return nil, fmt.Errorf("two rules have the id %q", r.ID)
+func New(builtIn []rule.Rule, p *policy.Policy) *Guard {
+	g := &Guard{rules: slices.Concat(builtIn, p.CustomRules()), policy: p, builtIn: map[string]*rule.Rule{}, checks: map[rule.Profile][]check{}}
+	for i := range g.rules {
+		r := &g.rules[i]
+		if r.Class != rule.Custom {
+			g.builtIn[r.ID] = r
 		}
-		g.byID[r.ID] = &g.rules[i]
-	}
-	for _, profile := range policy.ProfileChoices {
-		for i := range g.rules {
-			g.checks[profile] = append(g.checks[profile], check{Rule: &g.rules[i], action: g.rules[i].Action(profile)})
+		for _, profile := range policy.ProfileChoices {
+			g.checks[profile] = append(g.checks[profile], g.check(r, profile))
 		}
 	}
-	return g, nil
+	return g
 }
 
 // Policy is the policy that g applies.
@@ -65,38 +62,22 @@ func (g *Guard) Review(ctx context.Context, req Request) Verdict {
 // Mutation is the outcome of the first half of the pipeline.
 type Mutation struct {
 	Plan defaults.Plan
-	// Verdict has the warnings about the object as it was sent. It never denies.
-	Verdict Verdict
-
 	sent Request
 }
 
-// Request is what Validate is to judge next: the object with the Plan carried out. Its verdict will include m's.
+// Request is what Validate is to judge next: the object with the Plan carried out.
 func (m Mutation) Request() Request {
 	req := m.sent
-	req.Object, req.submitted = m.Plan.Apply(req.Object), m.Verdict
+	req.Object, req.Sent = m.Plan.Apply(req.Object), req.Object
 	return req
 }
 
 // Mutate is the first half of the pipeline. It plans the defaults of a Create or an Update.
 func (g *Guard) Mutate(ctx context.Context, req Request) Mutation {
 	m := Mutation{sent: req}
-	if (req.Operation != rule.Create && req.Operation != rule.Update) || !req.judged() {
-		return m
-	}
-	if req.Operation == rule.Create {
-		req.Operation = rule.Submit
-	}
-	// Only an object that comes with a list of defaults of its own says anything that the Plan would hide.
-	judgedAsSent := req.Operation == rule.Submit && req.Object.Annotations().Defaulted != ""
-	if req.NoDefaults && !judgedAsSent {
-		return m
-	}
-	e := g.begin(ctx, req)
-	m.Plan = e.planDefaults(e.settings)
-	if judgedAsSent {
-		e.applyRules()
-		m.Verdict = e.conclude()
+	if (req.Operation == rule.Create || req.Operation == rule.Update) && req.judged() && !req.NoDefaults {
+		e := g.begin(ctx, req)
+		m.Plan = e.planDefaults(e.settings)
 	}
 	return m
 }
@@ -106,7 +87,5 @@ func (g *Guard) Validate(ctx context.Context, req Request) Verdict {
 	if !req.judged() {
 		return Verdict{}
 	}
-	verdict := g.confirm(ctx, req).conclude()
-	verdict.join(req.submitted)
-	return verdict
+	return g.confirm(ctx, req).conclude()
 }

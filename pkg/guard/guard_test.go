@@ -34,8 +34,7 @@ func judge(t *testing.T, policyFile string, req guard.Request, rules ...rule.Rul
 	t.Helper()
 	p, err := policy.Parse([]byte(policyFile), rules)
 	require.NoError(t, err)
-	engine, err := guard.New(rules, p)
-	require.NoError(t, err)
+	engine := guard.New(rules, p)
 	return engine.Review(t.Context(), req)
 }
 

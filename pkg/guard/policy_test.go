@@ -7,10 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
+	"github.com/flink-guard/flink-guard/pkg/rules"
 	"github.com/flink-guard/flink-guard/test/flinktest"
 )
 
@@ -54,11 +55,11 @@ func TestAnAuditBlamesTheResourceThatCameLater(t *testing.T) {
 		return flinktest.Stored(t, flinktest.Application, flinktest.Config("high-availability.storageDir: 's3://state/ha'"),
 			"metadata: {namespace: "+namespace+", creationTimestamp: '2026-01-"+day+"T00:00:00Z'}")
 	}
-	production, dev, index := at("shop", "01"), at("dev", "02"), cluster.NewIndex()
+	production, dev, index := at("shop", "01"), at("dev", "02"), fleet.NewIndex()
 	index.Put(production)
 	index.Put(dev)
 	audit := func(r *api.Resource) []rule.Finding {
-		return only("shared-state", review(t, "overrides: [{namespaces: [dev], profile: minimal}]", guard.Request{Operation: rule.Audit, Object: r, Sources: []any{index}}))
+		return only("shared-state", review(t, "overrides: [{namespaces: [dev], profile: minimal}]", guard.Request{Operation: rule.Audit, Object: r, Sources: guard.Sources{Fleet: index}}))
 	}
 	assert.Empty(t, audit(production))
 	assert.Equal(t, []string{"shared-state"}, deniedBy(audit(dev)))
@@ -85,4 +86,21 @@ func TestTheClassClusterDeniesAtAdmissionOnlyIfThePolicyNamesTheRule(t *testing.
 	assert.False(t, judge(t, "rules: {too-wide: deny}", request, quota).Allowed())
 	request.WholeCommit = true
 	assert.False(t, judge(t, "", request, quota).Allowed())
+}
+
+func TestACustomRuleKeepsItsIDWhenAReleaseAddsARuleOfThatName(t *testing.T) {
+	tooSmall := guard.Request{Object: flinktest.Stored(t, flinktest.Application, "spec: {taskManager: {resource: {memory: 512m}}}")}
+	actions := func(id, rest string) map[rule.Class]rule.Action {
+		byClass := map[rule.Class]rule.Action{}
+		for _, f := range only(id, review(t, "{customRules: [{id: "+id+", expression: 'false'}], "+rest+"}", tooSmall)) {
+			byClass[f.Class] = f.Action
+		}
+		return byClass
+	}
+	for _, builtIn := range rules.All() {
+		assert.Equal(t, rule.Deny, actions(builtIn.ID, "")[rule.Custom], builtIn.ID)
+	}
+	// What the policy says of the id was written for its own rule.
+	assert.Equal(t, map[rule.Class]rule.Action{rule.Custom: rule.Warn, rule.Invalid: rule.Deny}, actions("memory-budget", "rules: {memory-budget: warn}"))
+	assert.Equal(t, map[rule.Class]rule.Action{rule.Invalid: rule.Deny}, actions("memory-budget", "exemptions: [{namespace: shop, rules: [memory-budget]}]"))
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
-// underStricterPolicy runs a rule that protects other namespaces. Each finding gets the action of the
+// underStricterPolicy runs a rule whose findings may protect other namespaces. Each finding gets the action of the
 // subject's policy or of a protected namespace's, whichever is stricter, so that a lenient
 // override for development does not put production at risk.
 func (e *evaluation) underStricterPolicy(c check) []rule.Finding {
@@ -17,7 +17,7 @@ func (e *evaluation) underStricterPolicy(c check) []rule.Finding {
 		f := &findings[i]
 		theirs := rule.Ignore
 		for _, namespace := range f.Protects {
-			theirs = theirs.AtLeast(Strongest(c.Rule, e.guard.policy.For(namespace, e.subject.Evidence), e.request.WholeCommit))
+			theirs = theirs.AtLeast(e.guard.Strongest(c.Rule, e.guard.policy.For(namespace, e.subject.Evidence), e.request.WholeCommit))
 		}
 		// Protects is kept only where it holds the denial up against the subject's warn mode.
 		if f.Action = f.Action.AtMost(own.AtLeast(theirs)); theirs != rule.Deny {

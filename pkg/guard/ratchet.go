@@ -11,7 +11,13 @@ import (
 func (e *evaluation) ratcheted(c check) []rule.Finding {
 	findings := e.run(c, e.subject)
 	switch old := e.subject.Change.Old; {
-	case old == nil || !slices.ContainsFunc(findings, rule.Finding.Denies):
+	case !slices.ContainsFunc(findings, rule.Finding.Denies):
+	case c.Needs != 0 && c.Class != rule.StateLoss && e.subject.Spec.Job.Suspended():
+		// What the pods would find around them never stands in the way of stopping a job.
+		admit(findings, func(rule.Finding) bool { return true }, "")
+	case old == nil:
+	case c.Needs != 0 && e.subject.Change.Starts():
+		// The old pods live only because they started before the image, the bucket or the namespace changed.
 	case c.When == rule.OnChange:
 		// A fault that has waited in a suspended job does its harm only now.
 		if !e.subject.Change.Resumes() {

@@ -13,9 +13,14 @@ type Request struct {
 	Operation rule.Operation
 	// Object is nil for a Delete. Old is set for an Update and a Delete.
 	Object, Old *api.Resource
-	// Sources are the adapters that answer look-ups. See package lookup.
-	Sources []any
-	Now     time.Time
+	// Sent is the Object before it was given its defaults, or nil if that cannot be told.
+	Sent *api.Resource
+	// Histories are what else may be true of the live object, where Old is only a guess from files.
+	Histories []History
+	// Undecided is a field whose value is yet to be chosen. What is wrong with today's is not reported.
+	Undecided api.Field
+	Sources   Sources
+	Now       time.Time
 	// Foreground is true for a Delete with the propagation policy Foreground.
 	Foreground bool
 	// Merges is true for a manifest that is still to be applied, which keeps what the manifest leaves out.
@@ -27,9 +32,8 @@ type Request struct {
 	NoDefaults bool
 	// SkipNotes spares the work of findings that the caller would not show.
 	SkipNotes bool
-
-	// submitted is what Mutate found before it filled anything in.
-	submitted Verdict
+	// BreakGlass turns each denial into a warning. The caller must have checked who may ask for that.
+	BreakGlass bool
 }
 
 // canary reports whether the request is about an object that was created as a
@@ -49,6 +53,5 @@ func (req *Request) canary() bool {
 
 // judged is false for a canary, and for an object that is already being deleted.
 func (req *Request) judged() bool {
-	isNew := req.Operation == rule.Create || req.Operation == rule.Submit
-	return !req.canary() && (isNew || !cmp.Or(req.Old, req.Object).Terminating())
+	return !req.canary() && (req.Operation == rule.Create || !cmp.Or(req.Old, req.Object).Terminating())
 }

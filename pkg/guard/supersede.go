@@ -20,11 +20,12 @@ func (e *evaluation) dropSuperseded() {
 	}
 	severities := map[report]int{}
 	for _, f := range e.verdict.Findings {
-		at := report{f.Rule, f.Field}
-		severities[at] = max(severities[at], f.Action.Severity())
+		if at := (report{f.Rule, f.Field}); f.Class != rule.Custom {
+			severities[at] = max(severities[at], f.Action.Severity())
+		}
 	}
 	e.verdict.Findings = slices.DeleteFunc(e.verdict.Findings, func(f rule.Finding) bool {
-		return slices.ContainsFunc(e.guard.byID[f.Rule].SupersededBy, func(other string) bool {
+		return f.Class != rule.Custom && slices.ContainsFunc(e.guard.builtIn[f.Rule].SupersededBy, func(other string) bool {
 			return severities[report{other, f.Cause}] >= f.Action.Severity()
 		})
 	})

@@ -24,6 +24,8 @@ type Verdict struct {
 	Acknowledged []Acknowledgement
 	// Exempted has one entry for each rule that an exemption silenced, with only that rule in Rules.
 	Exempted []policy.Exemption
+	// Bypassed are the denials that break-glass has lifted.
+	Bypassed []rule.Finding
 	Failures []Failure
 	// Contact is the policy's line on whom to ask about a denial.
 	Contact string
@@ -32,16 +34,14 @@ type Verdict struct {
 // Allowed reports whether nothing is denied.
 func (v Verdict) Allowed() bool { return !slices.ContainsFunc(v.Findings, rule.Finding.Denies) }
 
-// join adds another verdict on the same resource.
-func (v *Verdict) join(other Verdict) {
-	v.Findings = append(v.Findings, other.Findings...)
-	v.Acknowledged = append(v.Acknowledged, other.Acknowledged...)
-	v.Exempted = append(v.Exempted, other.Exempted...)
-	v.Failures = append(v.Failures, other.Failures...)
-	v.Sort()
-}
-
-// Sort puts the most severe findings first.
-func (v *Verdict) Sort() {
+// final carries out break-glass, and puts the most severe findings first.
+func (v Verdict) final(breakGlass bool) Verdict {
 	slices.SortStableFunc(v.Findings, func(a, b rule.Finding) int { return b.Action.Severity() - a.Action.Severity() })
+	for i, f := range v.Findings {
+		if breakGlass && f.Denies() {
+			v.Bypassed = append(v.Bypassed, f)
+			v.Findings[i].Action, v.Findings[i].Message = rule.Warn, "admitted only by break-glass: "+f.Message
+		}
+	}
+	return v
 }

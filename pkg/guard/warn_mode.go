@@ -31,7 +31,7 @@ func (e *evaluation) admitAnyway() {
 func (e *evaluation) findingsIfEnforced() map[[2]string]bool {
 	enforcing, findings := *e.settings, e.verdict.Findings
 	enforcing.Mode = policy.ModeEnforce
-	if operation := e.request.Operation; operation == rule.Create || operation == rule.Update {
+	if operation := e.request.Operation; (operation == rule.Create || operation == rule.Update) && !e.request.NoDefaults {
 		if plan := e.planDefaults(&enforcing); len(plan.Fills) > 0 {
 			req := e.request
 			req.Object = plan.Apply(req.Object)

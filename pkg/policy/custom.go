@@ -22,6 +22,9 @@ type customRule struct {
 func (p *parser) customRules(entries []customRuleEntry) []rule.Rule {
 	var rules []rule.Rule
 	for i, entry := range entries {
+		if slices.ContainsFunc(rules, func(r rule.Rule) bool { return r.ID == entry.ID }) {
+			p.fail(join(index("customRules", i), "id"), "there is already a rule %q", entry.ID)
+		}
 		rules = append(rules, p.customRule(index("customRules", i), entry))
 	}
 	return rules
@@ -30,10 +33,7 @@ func (p *parser) customRules(entries []customRuleEntry) []rule.Rule {
 func (p *parser) customRule(at string, entry customRuleEntry) rule.Rule {
 	if !regexp.MustCompile(RuleIDPattern).MatchString(entry.ID) {
 		p.fail(join(at, "id"), "%.64q is not an id of at most 63 lower-case letters, digits and dashes", entry.ID)
-	} else if p.ruleIDs[entry.ID] {
-		p.fail(join(at, "id"), "there is already a rule %q", entry.ID)
 	}
-	p.ruleIDs[entry.ID] = true
 	oneOf(p, join(at, "action"), entry.Action, ActionChoices)
 	for i, kind := range entry.Kinds {
 		oneOf(p, index(join(at, "kinds"), i), kind, api.Kinds)

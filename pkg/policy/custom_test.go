@@ -47,8 +47,7 @@ func engineFor(tb testing.TB, policyText string) *guard.Guard {
 	tb.Helper()
 	p, err := policy.Parse([]byte(policyText), nil)
 	require.NoError(tb, err)
-	engine, err := guard.New(nil, p)
-	require.NoError(tb, err)
+	engine := guard.New(nil, p)
 	return engine
 }
 
@@ -207,15 +206,15 @@ func TestCustomRulesDenyOnlyNewProblems(t *testing.T) {
 
 func TestCustomRulesAreCheckedAtLoad(t *testing.T) {
 	for text, want := range map[string]string{
-		oneRule("job.slots <="):                        "line 1: customRules[0].expression: Syntax error",
-		oneRule("job.slots"):                           "gives a value of type int, not bool",
-		oneRule("job.slots == '4'"):                    "no matching overload",
-		oneRule("object.spec.job.x && job.slot < 4"):   "(did you mean 'job.slots'?), at 1:25 of the expression",
-		oneRule("objekt.x"):                            "undeclared reference to 'objekt'",
-		oneRule("object.kind.matches('(')"):            "invalid matches argument",
-		"customRules: [{id: mine}]":                    "needs a CEL expression",
-		"customRules: [{expression: true}]":            "is not an id",
-		"customRules: [{id: image, expression: true}]": `there is already a rule "image"`,
+		oneRule("job.slots <="):                                               "line 1: customRules[0].expression: Syntax error",
+		oneRule("job.slots"):                                                  "gives a value of type int, not bool",
+		oneRule("job.slots == '4'"):                                           "no matching overload",
+		oneRule("object.spec.job.x && job.slot < 4"):                          "(did you mean 'job.slots'?), at 1:25 of the expression",
+		oneRule("objekt.x"):                                                   "undeclared reference to 'objekt'",
+		oneRule("object.kind.matches('(')"):                                   "invalid matches argument",
+		"customRules: [{id: mine}]":                                           "needs a CEL expression",
+		"customRules: [{expression: true}]":                                   "is not an id",
+		"customRules: [{id: a, expression: true}, {id: a, expression: true}]": `there is already a rule "a"`,
 
 		"customRules: [{id: a, expression: true, kinds: [Pod]}]":          `"Pod" is not one of`,
 		"customRules: [{id: a, expression: true, measure: job.stateful}]": "type bool, not int",

@@ -24,10 +24,10 @@ func (e Exemption) Expired(now time.Time) bool {
 	return !e.Expires.IsZero() && !now.Before(e.Expires)
 }
 
-// Exemption returns the first exemption that still lifts a rule with one of these ids from the resource.
-func (p *Policy) Exemption(ref api.Ref, now time.Time, ids ...string) (Exemption, bool) {
+// Exemption returns the first exemption that still lifts a rule from the resource.
+func (p *Policy) Exemption(ref api.Ref, now time.Time, id string) (Exemption, bool) {
 	for _, e := range p.exemptions {
-		if e.covers(ref, now) && slices.ContainsFunc(e.Rules, func(id string) bool { return slices.Contains(ids, id) }) {
+		if e.covers(ref, now) && slices.Contains(e.Rules, id) {
 			return e, true
 		}
 	}

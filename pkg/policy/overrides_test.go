@@ -14,17 +14,20 @@ import (
 )
 
 // everywhere gives every namespace these labels; nil means that they are unknown.
-type everywhere map[string]string
+type everywhere struct {
+	workload.UnknownFleet
+	labels map[string]string
+}
 
 func (e everywhere) Namespace(context.Context, string) (workload.Namespace, error) {
-	if e == nil {
+	if e.labels == nil {
 		return workload.Namespace{}, lookup.ErrUnknown
 	}
-	return workload.Namespace{Labels: e}, nil
+	return workload.Namespace{Labels: e.labels}, nil
 }
 
 func labelled(labels map[string]string) *lookup.Evidence {
-	return lookup.New(context.Background(), everywhere(labels))
+	return workload.Among(context.Background(), everywhere{labels: labels})
 }
 
 const layeredPolicy = `

@@ -38,6 +38,12 @@ func Parse(data []byte, builtIn []rule.Rule) (*Policy, error) {
 
 	// Custom rules come first, so that the rest of the file may name them.
 	policy.customRules = p.customRules(document.CustomRules)
+	for _, custom := range policy.customRules {
+		if p.ruleIDs[custom.ID] {
+			policy.takenIDs = append(policy.takenIDs, custom.ID)
+		}
+		p.ruleIDs[custom.ID] = true
+	}
 	policy.base = *p.settings("", document.settingsSection).applyTo(&policy.base)
 	p.checkIntervalRange("", policy.base.Limits)
 	policy.Operator = p.operator(document.Operator)

@@ -15,6 +15,7 @@ type Policy struct {
 	overrides   []override
 	exemptions  []Exemption
 	customRules []rule.Rule
+	takenIDs    []string
 }
 
 // Default returns the policy of an empty file.
@@ -78,3 +79,15 @@ type Operator struct {
 
 // CustomRules are the policy's own rules.
 func (p *Policy) CustomRules() []rule.Rule { return p.customRules }
+
+// TakenIDs are the ids that both a custom and a built-in rule have, as happens when a release adds a rule.
+// Both rules run. Wherever the policy names such an id, it means its own rule.
+func (p *Policy) TakenIDs() []string { return p.takenIDs }
+
+// Remarks say what is odd about a valid policy.
+func (p *Policy) Remarks() (remarks []string) {
+	for _, id := range p.takenIDs {
+		remarks = append(remarks, "the custom rule "+id+" has the id of a built-in rule; both run, but the policy can set or exempt the built-in one only once yours has another id")
+	}
+	return remarks
+}

@@ -1,6 +1,9 @@
 package rule
 
-import "github.com/flink-guard/flink-guard/pkg/flink/api"
+import (
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
+)
 
 // Finding is one problem, where it is and how to fix it.
 type Finding struct {
@@ -18,6 +21,8 @@ type Finding struct {
 	// Fatal marks a state loss that acknowledging would not help with: the job would not start at all.
 	Fatal bool
 
+	// Needs is the rule's. If it is not zero, the fault may strike at any start, however old it is.
+	Needs lookup.Kind
 	// Identity is the same for the same problem before and after an update. Badness says how bad it is.
 	Identity string
 	Badness  float64

@@ -41,7 +41,7 @@ func (r *Reporter) At(path string) Report { return r.AtField(r.subject.Field(pat
 
 // AtField begins a finding at any place in the resource.
 func (r *Reporter) AtField(field api.Field) Report {
-	r.findings = append(r.findings, Finding{Rule: r.rule.ID, Action: r.action, Field: field, Class: r.rule.Class, Identity: field.String(), Cause: field})
+	r.findings = append(r.findings, Finding{Rule: r.rule.ID, Action: r.action, Field: field, Class: r.rule.Class, Needs: r.rule.Needs, Identity: field.String(), Cause: field})
 	return Report{finding: &r.findings[len(r.findings)-1], named: r.named}
 }
 
@@ -95,7 +95,7 @@ func (r Report) RestsOn(refs ...api.Ref) Report {
 	return r
 }
 
-// Protects names other namespaces that the fault would harm. The strictest of their policies and the subject's applies.
+// Protects names other namespaces that an Unsafe fault would harm. The strictest of their policies and the subject's applies.
 func (r Report) Protects(namespaces ...string) Report {
 	r.finding.Protects = namespaces
 	return r

@@ -5,6 +5,7 @@ package rule
 import (
 	"cmp"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
@@ -54,8 +55,6 @@ const (
 	// OnChange rules judge a create and an update alike, by the state that the job would start from.
 	OnChange
 	OnDelete
-	// OnSubmit rules see a new object that already lists defaults, before it is given any. They can only warn.
-	OnSubmit
 	// Last rules judge every request after all the others, and so see every look-up that those made.
 	Last
 )
@@ -66,8 +65,9 @@ type Rule struct {
 	Class Class
 	// Summary is one line. Why and Fix are short paragraphs of Markdown.
 	Summary, Why, Fix string
-	// Needs names the evidence that only some front ends have, such as "the image (`preflight`)".
-	Needs string
+	// Needs is the evidence that the findings rest on. The rule runs only if some of it is in use.
+	// Such evidence changes while the spec does not, so a restart is denied for a fault that the old spec has too.
+	Needs lookup.Kind
 
 	// On is the set of shapes that the rule applies to; zero is all.
 	On   workload.Shape
@@ -76,17 +76,8 @@ type Rule struct {
 	StreamingOnly bool
 	// Inherited also judges an update of a session cluster, once for each stateful job on it.
 	Inherited bool
-	// Actions replace the class's, where they are not empty.
+	// Actions replace the class's, where they are not empty. A policy that names the rule overrides both.
 	Actions Actions
-	// ProtectsOthers is for a rule whose findings name other namespaces, with Report.Protects.
-	ProtectsOthers bool
-	// ReadsLimits is for a rule that goes by Subject.Limits, which an exemption may have raised.
-	ReadsLimits bool
-	// SplitFrom is the id that these findings used to have. A policy, exemption or
-	// acknowledgement that names it covers this rule too.
-	SplitFrom string
-	// NeverDenies is for a rule that can only suspect. No profile or policy raises it above a warning.
-	NeverDenies bool
 	// SupersededBy names rules that word the same fault better. A finding of this rule is dropped
 	// only if one of them reports its Cause with an action at least as strong.
 	SupersededBy []string
@@ -96,22 +87,18 @@ type Rule struct {
 
 // Action is what the rule's findings get under a profile.
 func (r *Rule) Action(profile Profile) Action {
-	action := cmp.Or(r.Actions.under(profile), r.Class.Actions().under(profile))
-	if r.NeverDenies {
-		return action.AtMost(Warn)
-	}
-	return action
+	return cmp.Or(r.Actions.under(profile), r.Class.Actions().under(profile))
 }
 
 // RunsFor reports whether the request triggers the rule.
 func (r *Rule) RunsFor(s *Subject) bool {
 	switch {
+	case r.Needs != 0 && !s.Evidence.Has(r.Needs):
+		return false
 	case r.When == Last:
-		return s.Operation != Submit
+		return true
 	case s.Operation == Delete:
 		return r.When == OnDelete
-	case s.Operation == Submit:
-		return r.When == OnSubmit
 	default:
 		return r.When == AnySpec || (r.When == OnChange && s.Operation != Audit) || (r.When == OnUpdate && s.Change.Old != nil)
 	}

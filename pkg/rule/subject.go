@@ -19,8 +19,6 @@ const (
 	Delete
 	// Audit judges a stored object as it stands: nothing is filled and no problem counts as old.
 	Audit
-	// Submit is a Create as it was sent, before its defaults. Only OnSubmit rules judge it.
-	Submit
 )
 
 // Limits bound what one resource may ask for. A zero field is no limit.
@@ -39,6 +37,8 @@ type Subject struct {
 	// Change leads to the Workload. Its Old is nil unless this is an update.
 	Change    upgrade.Change
 	Operation Operation
+	// Sent is the object before it was given its defaults. It is nil if that cannot be told.
+	Sent *api.Resource
 	// Limits are the policy's, for this resource. Rules must not change them.
 	Limits *Limits
 	// Foreground is true for a Delete that removes what the resource owns before the resource itself.

@@ -6,6 +6,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -22,10 +23,10 @@ var accountRights = rule.Rule{
 	Why: "A native JobManager starts its TaskManagers itself, and Kubernetes HA keeps its leader in ConfigMaps. " +
 		"Without the rights for that, the pods start and then fail. An account that does not exist yet only warns, as it may be applied next.",
 	Fix:   "Bind the account to a Role with the rights that the message lists. The operator's chart makes one for each of its `watchNamespaces`.",
-	Needs: "the namespace's accounts and their rights",
+	Needs: lookup.Objects,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !needsOthers(s) || s.OnVendor() {
+		if !startsPods(s) || s.OnVendor() {
 			return
 		}
 		var seen seenOnce

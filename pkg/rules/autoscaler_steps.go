@@ -22,7 +22,7 @@ var autoscalerSteps = rule.Rule{
 	Fix:           "Set `" + string(adjustMode) + ": MAXIMIZE_UTILISATION`. A job that has no state yet can take a max parallelism such as 120 or 720.",
 	On:            workload.Jobs,
 	StreamingOnly: true,
-	NeverDenies:   true,
+	Actions:       rule.Actions{Strict: rule.Warn},
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if s.Config.Bool(config.AutoscalerEnabled) != truth.Yes || s.Config.Get(adjustMode).Is("MAXIMIZE_UTILISATION") || s.Operator.AtLeast(1, 11) == truth.No {
 			return

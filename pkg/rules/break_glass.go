@@ -9,14 +9,12 @@ import (
 )
 
 var breakGlass = rule.Rule{
-	ID:          "break-glass",
-	Class:       rule.Advice,
-	Actions:     rule.Always(rule.Note),
-	NeverDenies: true,
-	Summary:     "break-glass was used on this resource",
-	Why:         "A change made with break-glass was not judged, and Git may not have it yet.",
-	Fix:         "Review the change, commit it, and remove the annotation `" + api.AnnotationBreakGlass + "`. The record of its last use stays.",
-	Needs:       "stored resources (`audit`, `report`)",
+	ID:      "break-glass",
+	Class:   rule.Advice,
+	Actions: rule.Always(rule.Note),
+	Summary: "break-glass was used on this resource",
+	Why:     "A change made with break-glass was not judged, and Git may not have it yet.",
+	Fix:     "Review the change, commit it, and remove the annotation `" + api.AnnotationBreakGlass + "`. The record of its last use stays.",
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if s.Operation != rule.Audit {
 			return

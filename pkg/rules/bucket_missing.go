@@ -4,6 +4,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -15,18 +16,15 @@ var bucketMissing = rule.Rule{
 	Why: "Flink creates directories, but no buckets. Without the bucket the job does not start or, for savepoints, cannot be upgraded. " +
 		"A store that refuses access proves nothing, and is listed as not checked.",
 	Fix:   "Create the bucket, or correct its name.",
-	Needs: needsStorage,
+	Needs: lookup.Stores,
 	On:    workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !askBucket.InUse(s.Evidence) {
-			return
-		}
 		var seen seenOnce
 		for _, dir := range s.StateDirs() {
 			// A session cluster answers for the directories that its jobs have from it.
-			if bucket := bucketOf(dir.Text); (s.Is(workload.Clusters) || dir.Origin == config.FromManifest) &&
-				seen.first(bucket) && bucketOutcome(s.Workload, dir.Text) == lookup.Absent {
-				r.AtValue(dir).About(bucket).UnsureUnless(wouldStart(s)).
+			if bucket := store.BucketOf(dir.Text); (s.Is(workload.Clusters) || dir.Origin == config.FromManifest) &&
+				seen.first(bucket) && store.Bucket(s.Workload, dir.Text) == lookup.Absent {
+				r.AtValue(dir).About(bucket).
 					Problem("the bucket %s does not exist", redact.Quote(bucket)).Fix("create it first, or correct its name")
 			}
 		}

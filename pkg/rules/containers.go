@@ -10,8 +10,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
-const needsImage = "the image (`preflight`)"
-
 // containers yields the main container of each role whose image could be read.
 func containers(s *rule.Subject) iter.Seq[*container.Container] {
 	return func(yield func(*container.Container) bool) {
@@ -22,9 +20,6 @@ func containers(s *rule.Subject) iter.Seq[*container.Container] {
 		}
 	}
 }
-
-// wouldStart is false for a suspended job, so that what it would start from never stands in the way of stopping it.
-func wouldStart(s *rule.Subject) bool { return !s.Spec.Job.Suspended() }
 
 // mayBeSupplied lists something as not checked, because the image need not be where it comes from.
 func mayBeSupplied(s *rule.Subject, what, by string) {

@@ -23,7 +23,7 @@ var entryClass = rule.Rule{
 	Why: "The class is `job.entryClass`, or else the one that the jar's manifest names. It must be in the job's jar, in `usrlib/` or in `lib/`, " +
 		"and must not be compiled for a newer Java than the image has.",
 	Fix:   "Correct `job.entryClass`, or rebuild the jar.",
-	Needs: needsImage,
+	Needs: lookup.Images,
 	On:    workload.Application,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		c, outcome := container.Of(s.Workload, workload.JobManager)
@@ -40,7 +40,7 @@ var entryClass = rule.Rule{
 			class = dist.MainClass(own)
 		}
 		report := func() rule.Report {
-			return r.At("job.entryClass").About(class).UnsureUnless(wouldStart(s))
+			return r.At("job.entryClass").About(class)
 		}
 		switch {
 		case s.Resource.Unresolved(class):

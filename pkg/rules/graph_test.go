@@ -16,7 +16,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 	"github.com/flink-guard/flink-guard/test/flinktest"
 )
 
@@ -27,7 +26,7 @@ type ranJob struct {
 	// again changes the graph for a second run.
 	again   func(*snapshot.Graph)
 	failure error
-	runs    []rules.JobRun
+	runs    []upgrade.JobRun
 }
 
 func newRanJob() *ranJob {
@@ -68,7 +67,7 @@ func (j *ranJob) Snapshot(context.Context, upgrade.SnapshotKey) (*snapshot.Snaps
 	return j.saved, nil
 }
 
-func (j *ranJob) JobGraph(_ context.Context, run rules.JobRun) (*snapshot.Graph, error) {
+func (j *ranJob) JobGraph(_ context.Context, run upgrade.JobRun) (*snapshot.Graph, error) {
 	if j.runs = append(j.runs, run); run.Attempt > 1 && j.again != nil {
 		other := newRanJob().graph
 		j.again(other)
@@ -176,7 +175,7 @@ func TestRulesOfTheJobGraph(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			job, spec := newRanJob(), append([]string{flinktest.Application}, c.spec...)
 			c.change(job)
-			request := guard.Request{Object: flinktest.File(t, spec...), Sources: []any{job}}
+			request := guard.Request{Object: flinktest.File(t, spec...), Sources: guard.Sources{Graphs: job, Snapshots: job}}
 			if !c.created {
 				status := []string{
 					"status: {jobStatus: {state: RUNNING}, jobManagerDeploymentStatus: READY, reconciliationStatus: {state: DEPLOYED}}",

@@ -8,7 +8,11 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 )
+
+// jobCode is where a finding about the job's code is reported.
+const jobCode = "job.jarURI"
 
 // operatorsShown is how many operators get a finding of their own from one rule.
 const operatorsShown = 5
@@ -27,11 +31,11 @@ func describeOperator(name, uid string) string {
 
 // savedUID is the UID of a saved operator, or "". Snapshots record it from Flink 2.0 on.
 // Before that it can only be guessed, and many jobs use an operator's name as its UID.
-func (c *comparison) savedUID(saved *snapshot.Operator) string {
+func savedUID(m *upgrade.Mapping, saved *snapshot.Operator) string {
 	if saved.UID != "" {
 		return saved.UID
 	}
-	for _, node := range c.graph.Nodes {
+	for _, node := range m.Graph.Nodes {
 		if name := strings.TrimPrefix(strings.TrimPrefix(node.Name, "Source: "), "Sink: "); snapshot.IDOf(name) == saved.ID {
 			return name
 		}
@@ -39,8 +43,8 @@ func (c *comparison) savedUID(saved *snapshot.Operator) string {
 	return ""
 }
 
-func (c *comparison) describeSaved(saved *snapshot.Operator) string {
-	if uid := c.savedUID(saved); uid != "" || saved.Name != "" {
+func describeSaved(m *upgrade.Mapping, saved *snapshot.Operator) string {
+	if uid := savedUID(m, saved); uid != "" || saved.Name != "" {
 		return describeOperator(saved.Name, uid)
 	}
 	return "operator " + saved.ID.String()

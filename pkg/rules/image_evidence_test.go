@@ -35,10 +35,10 @@ func (o oneImage) Image(ctx context.Context, key container.ImageKey) (*dist.Imag
 const jobInImage = `spec: {job: {jarURI: "local:///opt/flink/job/orders.jar"}, flinkConfiguration: {high-availability.storageDir: "s3://state/ha"}}`
 
 // addedBy gives the findings that a source adds to those on the manifest alone.
-func addedBy(t *testing.T, source any, request guard.Request) (added []string) {
+func addedBy(t *testing.T, sources guard.Sources, request guard.Request) (added []string) {
 	t.Helper()
 	plain := review(t, request)
-	request.Sources = []any{source}
+	request.Sources = sources
 	for line := range strings.Lines(text(review(t, request))) {
 		if !strings.Contains(text(plain), line) {
 			added = append(added, strings.TrimSpace(line))
@@ -67,14 +67,6 @@ func mainWith(fields string) string {
 	return "containers: [{name: flink-main-container, " + fields + "}]"
 }
 
-// withNodes adds a cluster's nodes to the image.
-type withNodes struct {
-	oneImage
-	nodes []namespace.Node
-}
-
-func (w withNodes) Nodes(context.Context, struct{}) ([]namespace.Node, error) { return w.nodes, nil }
-
 func TestTheNodesDecideWhichPlatformIsNeeded(t *testing.T) {
 	reader := image.NewReader(image.Options{Local: map[string]string{"orders:1": images.Archive(t, images.Flink(t, "1.20.1"))}})
 	defer reader.Close()
@@ -88,7 +80,7 @@ func TestTheNodesDecideWhichPlatformIsNeeded(t *testing.T) {
 		"warn image-platform: an arm64 node": {nodeOf("arm64"), nodeOf("amd64")},
 		"":                                   {nodeOf("arm64", corev1.Taint{Key: "arm", Effect: corev1.TaintEffectNoSchedule}), nodeOf("amd64")},
 	} {
-		added := addedBy(t, withNodes{oneImage{reader}, nodes}, guard.Request{Operation: rule.Create, Object: flinktest.File(t, flinktest.Application, jobInImage)})
+		added := addedBy(t, guard.Sources{Images: oneImage{reader}, Nodes: &liveCluster{nodes: nodes}}, guard.Request{Operation: rule.Create, Object: flinktest.File(t, flinktest.Application, jobInImage)})
 		assertAdded(t, want, slices.DeleteFunc(added, func(line string) bool { return !strings.HasSuffix(line, "[image-platform]") }))
 	}
 }
@@ -176,7 +168,7 @@ func TestRulesOnTheImage(t *testing.T) {
 			reader := image.NewReader(image.Options{Local: map[string]string{"orders:1": images.Archive(t, c.image)}})
 			defer reader.Close()
 			object := flinktest.File(t, flinktest.Application, jobInImage, c.patch)
-			assertAdded(t, c.want, addedBy(t, oneImage{reader}, guard.Request{Operation: rule.Create, Object: object}))
+			assertAdded(t, c.want, addedBy(t, guard.Sources{Images: oneImage{reader}}, guard.Request{Operation: rule.Create, Object: object}))
 		})
 	}
 }

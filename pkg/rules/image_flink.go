@@ -5,6 +5,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/container"
 	"github.com/flink-guard/flink-guard/pkg/flink/dist"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -21,7 +22,7 @@ var imageFlink = rule.Rule{
 		"but the operator then does not know to take a savepoint when the version changes, so it warns. " +
 		"A Flink that is installed elsewhere reads its own `conf` directory, and never sees the job's configuration.",
 	Fix:   "Make `flinkVersion` and the image agree, and point `" + confDirKey + "` at the directory that the image's Flink reads.",
-	Needs: needsImage,
+	Needs: lookup.Images,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		var seen seenOnce
@@ -34,7 +35,7 @@ var imageFlink = rule.Rule{
 			case c.Flink.Home == "" && doubt != "":
 				mayBeSupplied(s, "the Flink version", doubt)
 			case c.Flink.Home == "":
-				r.AtField(c.Field).About("flink").UnsureUnless(wouldStart(s)).
+				r.AtField(c.Field).About("flink").
 					Problem("the image has no Flink: there is no flink-dist jar in %s", redact.Plain(c.Dir("lib"))).
 					Fix("build it from a Flink image, or set FLINK_HOME in it if Flink is elsewhere")
 			default:
@@ -50,7 +51,7 @@ func checkImageVersion(s *rule.Subject, r *rule.Reporter, c *container.Container
 	if lib := c.Find(path.Join(c.Flink.Home, "lib")); lib.Doubt != "" {
 		mayBeSupplied(s, "the Flink version", lib.Doubt)
 	} else if actual.Known() && s.Version.Known() && actual != s.Version {
-		r.AtField(c.Field).About("version", actual.String(), s.Version.String()).UnsureUnless(actual.Major != s.Version.Major && wouldStart(s)).
+		r.AtField(c.Field).About("version", actual.String(), s.Version.String()).UnsureUnless(actual.Major != s.Version.Major).
 			Problem("the image has Flink %s, but flinkVersion says %s", redact.Plain(c.Flink.Release), s.Version).
 			Fix("use an image of Flink %s, or set flinkVersion: %s", s.Version, actual.Enum())
 	}
@@ -67,7 +68,7 @@ func checkConfDir(s *rule.Subject, r *rule.Reporter, c *container.Container) {
 	}
 	if c.Resolve(at) != c.Resolve(read) {
 		r.AtField(s.ConfigField(confDirKey)).About("conf", at, read).
-			UnsureUnless(c.Script() == "" && c.Pod.MountAt(read) == nil && len(c.Pod.Main().EnvFrom) == 0 && wouldStart(s)).
+			UnsureUnless(c.Script() == "" && c.Pod.MountAt(read) == nil && len(c.Pod.Main().EnvFrom) == 0).
 			Problem("the configuration is mounted at %s, but the image's Flink reads %s", redact.Quote(at), redact.Quote(read)).
 			Fix("set this to %s", redact.Quote(read))
 	}

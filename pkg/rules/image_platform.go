@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -17,7 +18,7 @@ var imagePlatform = rule.Rule{
 		"With `--cluster` the nodes that would take the pod decide, and otherwise its node selector or affinity. " +
 		"This denies if the image has none of their architectures, and warns if it lacks one. If nothing shows the nodes' architecture, amd64 is assumed, so an image that was built only for an Arm laptop gets a warning.",
 	Fix:   "Build the image for the nodes' platform, or select nodes by `kubernetes.io/arch`.",
-	Needs: needsImage,
+	Needs: lookup.Images,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		var seen seenOnce
@@ -33,7 +34,7 @@ var imagePlatform = rule.Rule{
 			if len(lacking) == 0 || slices.Contains(c.Platforms, "linux/unknown") || !seen.first(c.Reference, strings.Join(allowed, ",")) {
 				continue
 			}
-			r.AtField(c.Field).About(lacking[0]).UnsureUnless(confined && len(lacking) == len(allowed) && wouldStart(s)).
+			r.AtField(c.Field).About(lacking[0]).UnsureUnless(confined && len(lacking) == len(allowed)).
 				Problem("the image is only for %s, but the %s can land on an %s node", redact.Plain(strings.Join(c.Platforms, ", ")), c.Role.Name, redact.Plain(lacking[0])).
 				Fix("build it for linux/%s too, or select nodes that it runs on with the label kubernetes.io/arch", redact.Plain(lacking[0]))
 		}

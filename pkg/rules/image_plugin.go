@@ -9,6 +9,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/container"
 	"github.com/flink-guard/flink-guard/pkg/flink/dist"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -23,10 +24,10 @@ var imagePlugin = rule.Rule{
 		dist.PluginsVariable + "` names. `hdfs://` needs Hadoop on the class path. " +
 		"If that variable names a file that the image lacks, as it does once the image moves to another patch release, the container exits at once.",
 	Fix:   "Enable the plugin by the name that the image has it under, or install it in the image.",
-	Needs: needsImage,
+	Needs: lookup.Images,
 	On:    workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !container.InUse(s.Workload) || (s.Is(workload.SessionJob) && len(schemesInUse(s, workload.JobManager)) == 0) {
+		if s.Is(workload.SessionJob) && len(schemesInUse(s, workload.JobManager)) == 0 {
 			return
 		}
 		var seen seenOnce
@@ -45,7 +46,7 @@ var imagePlugin = rule.Rule{
 				case doubt != "":
 					mayBeSupplied(s, "the plugin for "+redact.Plain(use.scheme)+"://", doubt)
 				default:
-					r.AtField(use.field).About(use.scheme).UnsureUnless(wouldStart(s)).
+					r.AtField(use.field).About(use.scheme).
 						Problem("the %s has no file system plugin for %s://", c.Role.Name, redact.Plain(use.scheme)).Fix("%s", pluginFix(c, use.scheme))
 				}
 			}
@@ -63,7 +64,7 @@ func checkEnabledPlugin(s *rule.Subject, r *rule.Reporter, c *container.Containe
 	case found.Doubt != "":
 		mayBeSupplied(s, "the plugin "+redact.Quote(jar), found.Doubt)
 	default:
-		report := r.AtField(field).About(jar).UnsureUnless(c.EnablesPlugins() && wouldStart(s)).
+		report := r.AtField(field).About(jar).UnsureUnless(c.EnablesPlugins()).
 			Problem("%s names %s, which the image does not have, so the container exits", dist.PluginsVariable, redact.Quote(jar)).
 			Fix("name only files of that directory, with ; between them")
 		unversioned := strings.TrimRight(strings.TrimSuffix(path.Base(jar), ".jar"), "0123456789.")

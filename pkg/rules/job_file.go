@@ -11,6 +11,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -22,23 +23,20 @@ var jobFile = rule.Rule{
 	Why: "The JobManager finds out only after the running job has been stopped. A `local://` jar and a script are looked for in the image, " +
 		"and a jar in a bucket is looked for there. If a volume, an init container or a script may supply the file, it is listed as not checked.",
 	Fix:          "Correct the path, or copy the file into the image.",
-	Needs:        "the image or the storage (`preflight`)",
+	Needs:        lookup.Images | lookup.Stores,
 	On:           workload.Jobs,
 	SupersededBy: []string{"hidden-files"},
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !container.InUse(s.Workload) && !askFile.InUse(s.Evidence) {
-			return
-		}
 		if jar, local := pod.LocalJar(s.Workload); local {
 			checkInImage(s, r, "job.jarURI", "jar", jar)
 		} else if script, named := container.PythonScript(s.Workload); named && s.Is(workload.Application) {
 			checkInImage(s, r, "job.args", "script", script)
 		} else if uri, inBucket := jarInBucket(s); inBucket {
-			if _, outcome := askFile.Ask(s.Evidence, Place{Job: s.Workload, Path: uri}); outcome == lookup.Absent {
-				r.At("job.jarURI").OfValue(uri).UnsureUnless(wouldStart(s)).
+			if store.File(s.Workload, uri) == lookup.Absent {
+				r.At("job.jarURI").OfValue(uri).
 					Problem("there is no jar at %s", redact.Quote(uri)).Fix("upload it first, or correct the path")
 			}
-		} else if pod.IsPython(s.Workload) && container.InUse(s.Workload) {
+		} else if pod.IsPython(s.Workload) && s.Evidence.Has(lookup.Images) {
 			s.Evidence.Note(lookup.Failure{
 				What: "the Python program", Err: errors.New("no -py argument gives its absolute path in the image"), Fix: "check it yourself",
 			})
@@ -65,7 +63,7 @@ func checkInImage(s *rule.Subject, r *rule.Reporter, field, kind, file string) {
 		return
 	}
 	// A standalone JobManager only puts the jar on the class path, and does without it if the class is elsewhere.
-	certain := wouldStart(s) && !(kind == "jar" && s.Spec.Standalone() && hasEntryClass(s, c))
+	certain := kind != "jar" || !s.Spec.Standalone() || !hasEntryClass(s, c)
 	report := func() rule.Report { return r.At(field).About(file).UnsureUnless(certain) }
 	switch found := c.Find(file); {
 	case found.Doubt != "":

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -15,7 +16,7 @@ var limitRange = rule.Rule{
 	Why: "The operator stops the old job, and the API server then refuses the new pods. The main container's limits are its requests " +
 		"times Flink's `limit-factor` keys. Sidecars and init containers count, with the defaults that the LimitRange gives them.",
 	Fix:   "Size the pods within the range, or widen it.",
-	Needs: "the namespace's LimitRanges",
+	Needs: lookup.Objects,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if !startsPods(s) {

@@ -24,37 +24,31 @@ var maxParallelismChange = rule.Rule{
 	StreamingOnly: true,
 	Inherited:     true,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if judgeMaxParallelismByGraph(s, r) {
-			return
-		}
-		v, state := s.Config.Get(config.MaxParallelism), s.Change.State()
-		n, set := s.ExplicitMaxParallelism()
-		var before int64
-		if state.Own() {
-			before, _ = state.Writer().ExplicitMaxParallelism()
-		}
-		if (set && n == before) || (!set && (!v.IsUnset() || before <= 0)) || state.Restores() == truth.No {
-			return
-		}
-		switch m := state.MaxParallelism(); {
-		case m.FromCode || (!m.Known() && (!m.Restored || !state.Own())):
-		case !set && s.WidestParallelism().N <= m.N:
+		state := s.Change.State()
+		clash, found := state.Clash()
+		switch v, m := s.Config.Get(config.MaxParallelism), clash.State; {
+		case !found:
+		case clash.Wanted == 0:
 			why := "which the spec no longer shows"
 			if m.N != workload.DefaultMaxParallelism(s.Parallelism().N) {
 				why = "but its sources get Flink's default, and then the key can never be set again"
 			}
 			r.AtValue(v).Unsure().SetTo(strconv.FormatInt(m.N, 10)).Fix("keep it at %d", m.N).
 				Problem("the job's state keeps %s, %s", describeMaxParallelism(m.N, m.Source), why)
-		case set && m.Accepts(n) != truth.Yes:
-			reportMaxParallelism(s, r.AtValue(v).OfValue(v.Text).If(state.Restores()), m, n)
+		case clash.InCode:
+			reportClash(s, r.At(jobCode).If(state.Restores()), clash)
+		default:
+			reportClash(s, r.AtValue(v).OfValue(v.Text).If(state.Restores()), clash)
 		}
 	},
 }
 
-func reportMaxParallelism(s *rule.Subject, report rule.Report, m upgrade.MaxParallelism, n int64) {
-	state := s.Change.State()
-	// With no old version to go by, the value that the defaults fill in is not the one that the job has.
-	filled := state.Path == "" && !state.Own() && s.Resource.Filled(string(config.MaxParallelism))
+func reportClash(s *rule.Subject, report rule.Report, clash upgrade.Clash) {
+	state, m, n := s.Change.State(), clash.State, clash.Wanted
+	remove := "leave the key out" + correctEstimate(m)
+	if clash.InCode {
+		remove = "remove setMaxParallelism from the job's code"
+	}
 	switch {
 	case isGuess(state, m):
 		report.Unsure().Problem("the restore fails unless the job's state has a max parallelism of %d, which depends on how the job was created", n).Fix(askTheCluster)
@@ -62,17 +56,22 @@ func reportMaxParallelism(s *rule.Subject, report rule.Report, m upgrade.MaxPara
 	case !m.Known():
 		report.Problem("this job was created from a restore path, so the max parallelism of its state is unknown, and a restore under any other fails").
 			Fix("leave the key out, or let flink-guard preflight check the value against the job's checkpoint")
-	case m.Uniform != truth.Yes:
-		report.If(m.Accepts(n).Not()).Fix("leave the key out%s", correctEstimate(m)).
+		return
+	case m.Uniform == truth.Maybe:
+		report.If(m.Accepts(n).Not()).Fix("%s", remove).
+			Problem("%s has %s, but its sources may have another, and then no value can be restored", stateOf(state), describeMaxParallelism(m.N, m.Source))
+	case m.Uniform == truth.No:
+		report.Fix("%s", remove).
 			Problem("the operators in %s differ in their max parallelism, as Flink gives a source its default when a job runs without this key, so no value can be restored", stateOf(state))
-		if m.Uniform == truth.Maybe {
-			report.Problem("%s has %s, but its sources may have another, and then no value can be restored", stateOf(state), describeMaxParallelism(m.N, m.Source))
-		}
 	default:
-		report.UnsureUnless(!filled).SetTo(strconv.FormatInt(m.N, 10)).Fix("set it to %d%s", m.N, correctEstimate(m)).
-			Problem("%s has %s and cannot be restored under %d", stateOf(state), describeMaxParallelism(m.N, m.Source), n)
+		report.Problem("%s has %s and cannot be restored under %d", stateIn(clash.Operator, state), describeMaxParallelism(m.N, m.Source), n)
+		if clash.InCode {
+			report.Fix("pass %d to setMaxParallelism in the job's code", m.N)
+			break
+		}
+		// With no old version to go by, the value that the defaults fill in is not the one that the job has.
+		filled := state.Path == "" && !state.Own() && s.Resource.Filled(string(config.MaxParallelism))
+		report.UnsureUnless(!filled).SetTo(strconv.FormatInt(m.N, 10)).Fix("set it to %d%s", m.N, correctEstimate(m))
 	}
-	if m.Known() {
-		report.Fatal()
-	}
+	report.Fatal()
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -15,16 +16,13 @@ var maxParallelismInCode = rule.Rule{
 	Why: "A value that the code sets overrides `pipeline.max-parallelism`, and no manifest shows it. That alone is a note. " +
 		"If an operator's parallelism is above its max parallelism, Flink refuses the job, and the rule denies.",
 	Fix:           "Keep the parallelism within the max parallelism. Raise the max parallelism only while the job has no state.",
-	Needs:         needsGraph,
+	Needs:         lookup.Graphs,
 	On:            workload.Jobs,
 	When:          rule.OnChange,
 	StreamingOnly: true,
 	SupersededBy:  []string{"parallelism-range"},
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if isOldSpec(s) {
-			return
-		}
-		graph := jobGraph(s, 1)
+		graph := s.Change.Graph()
 		if graph == nil {
 			return
 		}
@@ -32,12 +30,13 @@ var maxParallelismInCode = rule.Rule{
 		for i := range graph.Chains {
 			chain := &graph.Chains[i]
 			if chain.MaxParallelism > 0 && chain.Parallelism > chain.MaxParallelism && !s.Reactive() {
-				reportParallelism(s, r, chain, chain.MaxParallelism).
+				report, lower := atParallelism(s, r, s.Change.ParallelismOf(chain), int64(chain.MaxParallelism))
+				report.Fix("%s", lower).
 					Problem("%s would run at parallelism %d, above its max parallelism of %d, so Flink refuses the job", describeNode(chain.Head()), chain.Parallelism, chain.MaxParallelism)
 				return
 			}
 			// Flink itself gives 1 to an operator that cannot run in parallel.
-			if setInCode(s, chain) && chain.MaxParallelism > 1 {
+			if s.Change.SetInCode(chain) && chain.MaxParallelism > 1 {
 				inCode = append(inCode, fmt.Sprintf("%s to %d", describeNode(chain.Head()), chain.MaxParallelism))
 			}
 		}

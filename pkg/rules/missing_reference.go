@@ -23,17 +23,17 @@ var missingReference = rule.Rule{
 	Why: "The pods wait for it while the old job is already stopped. An object that lacks a key denies; one that is absent only warns, " +
 		"as it may be applied next. The webhook looks up claims only, and never reads Secrets or ConfigMaps.",
 	Fix:   "Create it, correct the name, or mark the reference `optional`.",
-	Needs: "the namespace's claims, Secrets and ConfigMaps",
+	Needs: lookup.Objects,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !needsOthers(s) || !pod.Customized(s.Workload) {
+		if !startsPods(s) || !pod.Customized(s.Workload) {
 			return
 		}
 		var seen seenOnce
 		asked := map[namespace.Ref]bool{}
 		for _, role := range workload.Roles {
 			for _, reference := range namespace.References(s.Workload, pod.Of(s.Workload, role)) {
-				if (reference.Kind != namespace.Claim && !namespace.AskData.InUse(s.Evidence)) || !seen.first(reference.Kind, reference.Name, reference.Key) {
+				if (reference.Kind != namespace.Claim && !s.Evidence.Has(lookup.Secrets)) || !seen.first(reference.Kind, reference.Name, reference.Key) {
 					continue
 				}
 				if asked[reference.Ref] = true; len(asked) > mostReferences {

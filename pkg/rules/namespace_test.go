@@ -17,6 +17,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
+	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 	"github.com/flink-guard/flink-guard/test/fixture"
@@ -24,6 +25,7 @@ import (
 
 // liveCluster is a cluster's sources with fixed answers. It counts what it is asked.
 type liveCluster struct {
+	workload.UnknownFleet
 	limits    namespace.Limits
 	pods      map[string][]*corev1.Pod
 	nodes     []namespace.Node
@@ -41,6 +43,10 @@ func (c *liveCluster) Limits(context.Context, string) (namespace.Limits, error) 
 func (c *liveCluster) Object(context.Context, namespace.Ref) (namespace.Object, error) {
 	c.readsMade++
 	return namespace.Object{}, nil
+}
+
+func (*liveCluster) Similar(context.Context, namespace.Ref) (namespace.Ref, error) {
+	return namespace.Ref{}, lookup.ErrUnknown
 }
 
 func (c *liveCluster) Lacks(context.Context, namespace.Need) (namespace.Lack, error) {
@@ -81,7 +87,7 @@ func (c *liveCluster) review(t *testing.T, id, base, old, change string) string 
 		require.NoError(t, err)
 		return object, resource
 	}
-	req := guard.Request{Operation: rule.Create, Sources: []any{c}, WholeCommit: true}
+	req := guard.Request{Operation: rule.Create, Sources: guard.Sources{Fleet: c, Objects: c, Nodes: c, DryRuns: c}, WholeCommit: true}
 	if old != "" {
 		req.Operation = rule.Update
 		sound, req.Old = patched(sound, old)
@@ -90,23 +96,23 @@ func (c *liveCluster) review(t *testing.T, id, base, old, change string) string 
 	return text(only(review(t, req), id))
 }
 
-func TestLookUpsStayOffUpdatesThatChangeNothingTheyDependOn(t *testing.T) {
+func TestOnlyAnUpdateThatReplacesThePodsLooksUpTheirNamespace(t *testing.T) {
 	const old = "podTemplate: {spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}}"
-	for change, want := range map[string]struct{ limits, reads bool }{
-		"metadata: {labels: {team: shop}}":                          {},
-		"job: {upgradeMode: savepoint, savepointTriggerNonce: 1}":   {},
-		"flinkConfiguration: {job.autoscaler.enabled: 'false'}":     {},
-		"job: {state: suspended}":                                   {},
-		"image: registry.example.com/orders:2":                      {limits: true},
-		"job: {parallelism: 8}":                                     {limits: true},
-		"serviceAccount: orders":                                    {limits: true, reads: true},
-		"flinkConfiguration: {high-availability.type: zookeeper}":   {limits: true, reads: true},
-		"podTemplate: {spec: {volumes: [{name: a, emptyDir: {}}]}}": {limits: true, reads: true},
+	for change, want := range map[string]bool{
+		"metadata: {labels: {team: shop}}":                          false,
+		"job: {upgradeMode: savepoint, savepointTriggerNonce: 1}":   false,
+		"flinkConfiguration: {job.autoscaler.enabled: 'false'}":     false,
+		"job: {state: suspended}":                                   false,
+		"image: registry.example.com/orders:2":                      true,
+		"job: {parallelism: 8}":                                     true,
+		"serviceAccount: orders":                                    true,
+		"flinkConfiguration: {high-availability.type: zookeeper}":   true,
+		"podTemplate: {spec: {volumes: [{name: a, emptyDir: {}}]}}": true,
 	} {
 		c := &liveCluster{}
 		c.review(t, "", "application", old, change)
-		assert.Equal(t, want.limits, c.limitsAsked > 0, "limits for %s", change)
-		assert.Equal(t, want.reads, c.readsMade > 0, "reads for %s", change)
+		assert.Equal(t, want, c.limitsAsked > 0, "limits for %s", change)
+		assert.Equal(t, want, c.readsMade > 0, "reads for %s", change)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -21,16 +22,15 @@ var newerState = rule.Rule{
 	Why: "The operator finds a job's state through the resource's status. A resource that is created anew, in a rebuilt cluster or after a rename, " +
 		"has none, and never looks in its directories. This only warns, since a snapshot does not record which job took it. " +
 		"A directory that the job shares, through the operator's defaults or a session cluster, counts only if it is named after the job.",
-	Fix:         "Set `job.initialSavepointPath` to the newest snapshot. For a job that is deployed already, pass `--cluster` or `--old`.",
-	Needs:       needsStorage,
-	On:          workload.Jobs,
-	When:        rule.OnChange,
-	NeverDenies: true,
+	Fix:   "Set `job.initialSavepointPath` to the newest snapshot. For a job that is deployed already, pass `--cluster` or `--old`.",
+	Needs: lookup.Stores,
+	On:    workload.Jobs,
+	When:  rule.OnChange,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !askNewestIn.InUse(s.Evidence) || s.Change.Old != nil || !s.Stateful() {
+		if s.Change.Old != nil || !s.Stateful() {
 			return
 		}
-		start, _ := startingPoint(s)
+		start, _ := store.StartingPoint(s.Change)
 		if s.Change.State().Where != upgrade.None && (start == nil || start.Snapshot == nil) {
 			return // there is nothing to compare with
 		}
@@ -49,16 +49,16 @@ var newerState = rule.Rule{
 }
 
 // newestState is the newest snapshot in the job's directories, if that is newer than start, which may be nil.
-func newestState(s *rule.Subject, start *StoredSnapshot) (newest *StoredSnapshot) {
+func newestState(s *rule.Subject, start *store.Snapshot) (newest *store.Snapshot) {
 	for _, setting := range []config.Setting{config.CheckpointDir, config.SavepointDir} {
 		dir := s.Config.Get(setting)
 		if !dir.IsGiven() || (dir.Origin != config.FromManifest && !s.NamesakeOf(dir.Text)) {
 			continue
 		}
-		if outcome := bucketOutcome(s.Workload, dir.Text); outcome == lookup.Failed || outcome == lookup.Absent {
+		if outcome := store.Bucket(s.Workload, dir.Text); outcome == lookup.Failed || outcome == lookup.Absent {
 			continue
 		}
-		found, outcome := askNewestIn.Ask(s.Evidence, Place{Job: s.Workload, Path: dir.Text})
+		found, outcome := store.NewestIn(s.Workload, dir.Text)
 		if outcome == lookup.Found && found.Snapshot != nil && (start == nil || carriesOn(found, start)) && (newest == nil || found.Written.After(newest.Written)) {
 			newest = found
 		}
@@ -67,7 +67,7 @@ func newestState(s *rule.Subject, start *StoredSnapshot) (newest *StoredSnapshot
 }
 
 // carriesOn reports whether later is a later snapshot of a job like the one that took start.
-func carriesOn(later, start *StoredSnapshot) bool {
+func carriesOn(later, start *store.Snapshot) bool {
 	return later.Written.After(start.Written) && slices.ContainsFunc(start.Snapshot.Operators, func(was snapshot.Operator) bool {
 		return was.HasAnyState && slices.ContainsFunc(later.Snapshot.Operators, func(is snapshot.Operator) bool { return is.ID == was.ID })
 	})

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -14,12 +15,12 @@ var nodeCapacity = rule.Rule{
 	Summary: "no node takes the pods",
 	Why: "The pods stay Pending if no node matches their selector, tolerates them or has room. What the old pods free is counted. " +
 		"It only warns, because a cluster can grow.",
-	Fix:         "Correct the selector or the tolerations, use smaller pods, or add nodes.",
-	Needs:       "the nodes (`--cluster`, `audit`, `report`)",
-	On:          workload.Clusters,
-	NeverDenies: true,
+	Fix:     "Correct the selector or the tolerations, use smaller pods, or add nodes.",
+	Needs:   lookup.Nodes,
+	On:      workload.Clusters,
+	Actions: rule.Always(rule.Warn),
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !namespace.AskNodes.InUse(s.Evidence) || !startsPods(s) || !replacesPods(s) {
+		if !startsPods(s) || !replacesPods(s) {
 			return
 		}
 		nodes, _ := namespace.AskNodes.Ask(s.Evidence, struct{}{})

@@ -17,9 +17,8 @@ var notChecked = rule.Rule{
 	Summary: "something that the verdict depends on could not be read",
 	Why: "The API server, a job, a registry or a bucket did not answer, or refused. The other rules then use what they do know. " +
 		"A failed look-up never causes a denial and never lifts one. To fail a pipeline on it, set this rule to `deny` in that pipeline's policy.",
-	Fix:   "Try again. If it keeps failing, fix what the message names.",
-	Needs: "a look-up that fails",
-	When:  rule.Last,
+	Fix:  "Try again. If it keeps failing, fix what the message names.",
+	When: rule.Last,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		failures := s.Evidence.Failures()
 		for i, failure := range failures {

@@ -1,9 +1,10 @@
 package rules
 
 import (
+	"fmt"
+
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
-	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -20,49 +21,35 @@ var parallelismBeyondState = rule.Rule{
 	StreamingOnly: true,
 	Inherited:     true,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if judgeParallelismByGraph(s, r) {
+		state := s.Change.State()
+		o, found := state.Overrun()
+		if !found {
 			return
 		}
-		state, widest := s.Change.State(), s.WidestParallelism()
-		if state.Restores() == truth.No || s.Reactive() || !widest.Known || (state.Own() && !scalesUp(state.Writer(), s.Workload)) {
-			return
-		}
-		m := state.MaxParallelism()
-		// parallelism-range knows the limit of the code and of the key, and max-parallelism-change a key that does not fit.
-		if n, set := s.ExplicitMaxParallelism(); m.FromCode || (set && (widest.N > n || m.Accepts(n) != truth.Yes)) ||
-			s.Config.Get(config.MaxParallelism).IsUnknown() {
-			return
-		}
-		p, limit, exceeded := m.Exceeded(s.Workload)
-		certain := true
-		if !exceeded && m.OfSources > 0 && s.Parallelism().N > m.OfSources {
-			p, limit, exceeded, certain = s.Parallelism(), m.OfSources, true, m.SourceFollows
-		}
+		asked := describeParallelism(s.Workload, o.Asked)
+		report, lower := atParallelism(s, r, o.Asked, o.Limit)
 		switch {
-		case m.Restored && !m.Known() && state.Own():
-			r.AtField(s.ParallelismField(widest)).Unsure().
-				Problem("this job was created from a restore path, so it is unknown whether its state can be split into %s", describeParallelism(s.Workload, widest)).
+		case !o.State.Known():
+			report.Unsure().Problem("this job was created from a restore path, so it is unknown whether its state can be split into %s", asked).
 				Fix("check that with flink-guard preflight, or with check --cluster while the job runs")
-		case !exceeded:
-		case isGuess(state, m):
-			r.AtField(s.ParallelismField(p)).Unsure().Fix(askTheCluster).
-				Problem("%s may be more than the job's state can be split into, which depends on how the job was created", describeParallelism(s.Workload, p))
+			return
+		case isGuess(state, o.State):
+			report.Unsure().Problem("%s may be more than the job's state can be split into, which depends on how the job was created", asked).Fix(askTheCluster)
+			return
+		case o.OfSource:
+			report.UnsureUnless(o.State.SourceFollows).
+				Problem("%s is too much for a source that is scaled with the job: without %s, Flink records its state with a max parallelism of %d", asked, config.MaxParallelism, o.Limit)
 		default:
-			report := r.AtField(s.ParallelismField(p)).About().Measure(float64(p.N)).If(state.Restores()).UnsureUnless(certain).
-				Problem("%s is more than %s can be split into: it has %s", describeParallelism(s.Workload, p), stateOf(state), describeMaxParallelism(limit, m.Source)).
-				Fix("%s%s", lowerParallelism(s.Workload, p, limit), correctEstimate(m))
-			if limit == m.OfSources {
-				report.Problem("%s is too much for a source that is scaled with the job: without %s, Flink records its state with a max parallelism of %d",
-					describeParallelism(s.Workload, p), config.MaxParallelism, limit)
-			} else {
-				report.Fatal()
-			}
+			report.Fatal().Problem("%s is more than %s can be split into: it has %s", asked, stateIn(o.Operator, state), describeMaxParallelism(o.Limit, o.State.Source))
 		}
+		report.About().Measure(float64(o.Asked.N)).If(state.Restores()).Fix("%s%s", lower, correctEstimate(o.State))
 	},
 }
 
-// scalesUp reports whether any vertex may get more parallelism.
-func scalesUp(before, after *workload.Workload) bool {
-	return after.Parallelism().N > before.Parallelism().N || after.WidestParallelism().N > before.WidestParallelism().N ||
-		after.Config.Get(config.VertexOverrides).Text != before.Config.Get(config.VertexOverrides).Text
+// atParallelism begins a finding at whatever sets a parallelism, and says how to bring it down to a limit.
+func atParallelism(s *rule.Subject, r *rule.Reporter, p workload.Parallelism, limit int64) (report rule.Report, lower string) {
+	if !p.Known {
+		return r.At(jobCode), fmt.Sprintf("lower its parallelism to %d or less, in the job's code or in %s", limit, config.VertexOverrides)
+	}
+	return r.AtField(s.ParallelismField(p)), lowerParallelism(s.Workload, p, limit)
 }

@@ -64,7 +64,7 @@ var parallelismRange = rule.Rule{
 func limitOfCode(s *rule.Subject, configured int64) upgrade.MaxParallelism {
 	stored, p := storedJob(s), s.WidestParallelism().N
 	if stored == nil || !stored.Is(workload.Jobs) || s.Batch() || s.Reactive() || p > workload.HighestMaxParallelism ||
-		(p <= configured && !scalesUp(stored.Running(), s.Workload)) {
+		(p <= configured && !upgrade.ScalesUp(stored.Running(), s.Workload)) {
 		return upgrade.MaxParallelism{}
 	}
 	return upgrade.Held(stored).MaxParallelism()

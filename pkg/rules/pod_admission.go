@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -13,7 +14,7 @@ var podAdmission = rule.Rule{
 	Why: "`check --cluster` sends each pod as a dry run, if you may create pods. That brings in the cluster's other admission policies and webhooks. " +
 		"The dry run is made in your name, so a policy that tells users from controllers can answer differently for the real pods.",
 	Fix:          "Meet the policy that the message quotes.",
-	Needs:        "a dry run of the pods (`--cluster`)",
+	Needs:        lookup.DryRuns,
 	On:           workload.Clusters,
 	SupersededBy: []string{"volume-mount"},
 	Check: func(s *rule.Subject, r *rule.Reporter) {

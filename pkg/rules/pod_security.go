@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -18,7 +19,7 @@ var podSecurity = rule.Rule{
 	Why: "The label `pod-security.kubernetes.io/enforce` applies to pods, so the resource itself is accepted and its pods are not. " +
 		"Flink sets no security context, so `restricted` needs one in the template. With `--cluster`, a dry run that passes clears the finding.",
 	Fix:   "Give the pod and each of its containers the security context that the message lists.",
-	Needs: "the namespace's labels",
+	Needs: lookup.Fleet,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if !startsPods(s) || s.OnVendor() {

@@ -45,10 +45,3 @@ func replacesPods(s *rule.Subject) bool {
 		return podsReplaced(pod.Replaced(s.Change.Old, s.Workload))
 	}))
 }
-
-// needsOthers reports whether the request makes the pods depend on other objects than before.
-// Those that they had were looked up then, and each look-up costs the webhook a call to the API server.
-func needsOthers(s *rule.Subject) bool {
-	old := s.Change.Old
-	return startsPods(s) && (old == nil || s.Resource.FromFile() || old.Spec.Job.Suspended() || !alike(s) || old.HA().Kind != s.HA().Kind)
-}

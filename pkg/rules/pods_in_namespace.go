@@ -18,7 +18,7 @@ import (
 func admitted(s *rule.Subject, role *workload.Role) bool { return dryRun(s, role).Admitted }
 
 func dryRun(s *rule.Subject, role *workload.Role) (admission namespace.Admission) {
-	if !namespace.AskDryRun.InUse(s.Evidence) || !replacesPods(s) || s.OnVendor() {
+	if !s.Evidence.Has(lookup.DryRuns) || !replacesPods(s) || s.OnVendor() {
 		return admission
 	}
 	// A pod with faults of its own is for the rules that name them.

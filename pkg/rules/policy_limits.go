@@ -19,9 +19,8 @@ var policyLimits = rule.Rule{
 	Why: "The policy can limit the checkpoint interval, the number of TaskManagers, total CPU and memory, and where state is stored and restored from. " +
 		"With the autoscaler on, the limits apply to the largest size that it may give the job. " +
 		"A job that is already over a limit can still be changed, unless the change takes it further over.",
-	Fix:         "Stay within the limit, or ask the platform team for an exemption.",
-	On:          workload.Runnable,
-	ReadsLimits: true,
+	Fix: "Stay within the limit, or ask the platform team for an exemption.",
+	On:  workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		checkIntervalLimits(s, r)
 		checkSizeLimits(s, r)

@@ -11,10 +11,10 @@ import (
 )
 
 var pythonUpgrade = rule.Rule{
-	ID:          "python-upgrade",
-	Class:       rule.Readiness,
-	NeverDenies: true,
-	Summary:     "a Python job moves to another Flink",
+	ID:      "python-upgrade",
+	Class:   rule.Readiness,
+	Actions: rule.Actions{Strict: rule.Warn},
+	Summary: "a Python job moves to another Flink",
 	Why: "A Python job also needs the `apache-flink` package of its Flink release, on a Python that this release supports. " +
 		"The name of Flink's `flink-python` jar changes with the release too.",
 	Fix:  "Install the matching `apache-flink` in the image, and name the new jar in `jarURI`.",

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -17,7 +18,7 @@ var resourceQuota = rule.Rule{
 		"whose two sides run at once. A job that can run on fewer TaskManagers only warns. " +
 		"A quota on CPU or memory also refuses a container that does not state its own.",
 	Fix:   "Ask for less, or raise the quota.",
-	Needs: "the namespace's ResourceQuotas",
+	Needs: lookup.Objects,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if !startsPods(s) {

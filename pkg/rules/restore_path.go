@@ -6,6 +6,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -20,19 +21,16 @@ var restorePath = rule.Rule{
 		"by their full paths, so a copy of `chk-N` alone is incomplete, and a bucket's expiry rule can delete files that the newest checkpoint still needs. " +
 		"For a job that is still running this only warns, as the job may take a whole snapshot before it stops.",
 	Fix:   "Start from a complete snapshot. For a job that is deployed already, pass `--cluster` or `--old`, since its `initialSavepointPath` is not read again.",
-	Needs: needsStorage,
+	Needs: lookup.Stores,
 	On:    workload.Jobs,
 	When:  rule.OnChange,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !askStartingPoint.InUse(s.Evidence) {
-			return
-		}
 		state := s.Change.State()
 		key, _ := state.SnapshotKey()
 		if state.Restores() == truth.No || state.Where == upgrade.Unreachable || (key.Path == "" && state.Where == upgrade.Savepoint) {
 			return // a savepoint that is yet to be taken needs none of the checkpoint's files
 		}
-		stored, outcome := startingPoint(s)
+		stored, outcome := store.StartingPoint(s.Change)
 		report := func(fix string) rule.Report {
 			field := "job"
 			if state.Where == upgrade.Path {
@@ -40,7 +38,7 @@ var restorePath = rule.Rule{
 			} else if key.Path != "" {
 				fix = "put it back, or set initialSavepointPath to another snapshot and change savepointRedeployNonce"
 			}
-			return r.At(field).About(key.Path, fmt.Sprint(s.Change.Old == nil)).If(state.Restores()).UnsureUnless(key.Path != "" && wouldStart(s)).Fix("%s", fix)
+			return r.At(field).About(key.Path, fmt.Sprint(s.Change.Old == nil)).If(state.Restores()).UnsureUnless(key.Path != "").Fix("%s", fix)
 		}
 		switch {
 		case outcome == lookup.Absent && s.Change.Old == nil:
@@ -56,18 +54,8 @@ var restorePath = rule.Rule{
 	},
 }
 
-// startingPoint leaves a failure to be reported once, by the look-up that the state rules share.
-func startingPoint(s *rule.Subject) (*StoredSnapshot, lookup.Outcome) {
-	state := s.Change.State()
-	if _, outcome := state.Snapshot(); outcome == lookup.Failed {
-		return nil, outcome
-	}
-	key, _ := state.SnapshotKey()
-	return askStartingPoint.Ask(s.Evidence, key)
-}
-
-func checkSnapshotFiles(s *rule.Subject, report func(fix string) rule.Report, stored *StoredSnapshot, running bool) {
-	missing, _ := askMissing.Ask(s.Evidence, SnapshotOf{Job: s.Workload, Stored: stored})
+func checkSnapshotFiles(s *rule.Subject, report func(fix string) rule.Report, stored *store.Snapshot, running bool) {
+	missing := store.MissingFiles(s.Workload, stored)
 	if len(missing) == 0 {
 		return
 	}

@@ -16,9 +16,9 @@ var restoredJob = rule.Rule{
 		"the operator finds its state. It starts from `initialSavepointPath`, however old that is, or else empty.",
 	Fix:  "Set `initialSavepointPath` to the job's latest savepoint or checkpoint.",
 	On:   workload.Jobs,
-	When: rule.OnSubmit,
+	When: rule.OnChange,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !s.Stateful() {
+		if s.Operation != rule.Create || !s.Stateful() || s.Sent == nil || s.Sent.Annotations().Defaulted == "" {
 			return
 		}
 		const problem = "this stateful job has run before, but is created anew and starts from %s"

@@ -17,7 +17,6 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/guard"
-	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 	"github.com/flink-guard/flink-guard/pkg/rules"
 	"github.com/flink-guard/flink-guard/test/fixture"
@@ -104,7 +103,7 @@ func TestRulesFindWhatTheirFixturesSayAndNoOtherRuleDenies(t *testing.T) {
 func TestEveryRuleHasAFailingAPassingAndAFixedCase(t *testing.T) {
 	suite, counted := fixtures(t), 0
 	for _, r := range rules.All() {
-		if r.Needs != "" && len(suite.Of(r.ID)) == 0 {
+		if len(suite.Of(r.ID)) == 0 {
 			assert.True(t, namedInATest(t, r.ID), "%s needs fixtures, or a test in this package that brings its evidence", r.ID)
 			continue
 		}
@@ -120,10 +119,9 @@ func TestEveryRuleHasAFailingAPassingAndAFixedCase(t *testing.T) {
 	assert.Len(t, suite.Cases, counted, "a file in testdata is named after no rule")
 }
 
-func TestARuleThatIsListedAsDenyingCanDeny(t *testing.T) {
+func TestEveryRuleDeniesIfThePolicySaysSo(t *testing.T) {
 	for _, r := range rules.All() {
 		cases := fixtures(t).Of(r.ID)
-		listed := guard.Strongest(&r, &policy.Settings{Rules: map[string]rule.Action{r.ID: rule.Deny}}, true)
 		denies := slices.ContainsFunc(cases, func(c *fixture.Case) bool {
 			raised := *c
 			raised.Policy = fixture.Object{}
@@ -131,18 +129,29 @@ func TestARuleThatIsListedAsDenyingCanDeny(t *testing.T) {
 			raised.Policy["rules"] = fixture.Object{r.ID: rule.Deny}
 			return !only(judge(t, &raised), c.Rule).Allowed()
 		})
-		assert.True(t, len(cases) == 0 || denies == (listed == rule.Deny), "%s: set NeverDenies, or add a case that a policy can make deny", r.ID)
+		assert.True(t, len(cases) == 0 || denies, "%s needs a case that a policy can make deny", r.ID)
 	}
 }
 
-func TestAResourceThatIsAlreadyAtFaultCanBeRestarted(t *testing.T) {
-	for _, c := range fixtures(t).Cases {
-		if c.Old == nil && c.Object.Spec() != nil {
-			restart := *c
-			restart.Old, restart.Object = c.Object, c.Object.Patched(fixture.Object{"restartNonce": 1})
-			verdict := judge(t, &restart)
-			verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f rule.Finding) bool { return f.Rule == "session-cluster-restart" })
-			assert.True(t, verdict.Allowed() || c.Object.Ref().Kind == api.KindSnapshot, "%s\n%s", c, text(verdict))
+func TestARestartIsDeniedForAnOldFaultOnlyIfThePodsCannotStartToday(t *testing.T) {
+	for _, r := range rules.All() {
+		for _, c := range fixtures(t).Of(r.ID) {
+			if c.Old != nil || c.Object.Spec() == nil || c.Object.Ref().Kind == api.KindSnapshot {
+				continue
+			}
+			after := func(patch fixture.Object) guard.Verdict {
+				update := *c
+				update.Old, update.Object = c.Object, c.Object.Patched(patch)
+				verdict := judge(t, &update)
+				verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f rule.Finding) bool { return f.Rule == "session-cluster-restart" })
+				return verdict
+			}
+			restart, fatal := after(fixture.Object{"restartNonce": 1}), r.Needs != 0 && !only(judge(t, c), r.ID).Allowed()
+			assert.Equal(t, !fatal, restart.Allowed(), "%s\n%s", c, text(restart))
+			if fatal && c.Base != "session-cluster" {
+				suspend := after(fixture.Object{"job": fixture.Object{"state": "suspended"}})
+				assert.True(t, suspend.Allowed(), "%s\n%s", c, text(suspend))
+			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -20,10 +21,10 @@ var sharedClaim = rule.Rule{
 	Why: "A ReadWriteOnce claim works until two of the pods land on different nodes, so it warns unless they are bound to one. " +
 		"A ReadWriteOncePod claim never works for two.",
 	Fix:   "Use a ReadWriteMany claim, or an `ephemeral` volume if each pod needs a disk of its own.",
-	Needs: "the namespace's claims",
+	Needs: lookup.Objects,
 	On:    workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if !startsPods(s) || !(needsOthers(s) || hasMorePods(s)) {
+		if !startsPods(s) {
 			return
 		}
 		for i, claim := range claimsOf(s) {
@@ -45,14 +46,6 @@ var sharedClaim = rule.Rule{
 				Fix("use a ReadWriteMany claim, or an ephemeral volume for each pod")
 		}
 	},
-}
-
-func hasMorePods(s *rule.Subject) bool {
-	return slices.ContainsFunc(workload.Roles[:], func(role *workload.Role) bool {
-		before, _ := pod.Count(s.Change.Old, role)
-		after, _ := pod.Count(s.Workload, role)
-		return before == 1 && after > 1
-	})
 }
 
 func hasOneNode(s *rule.Subject) bool {

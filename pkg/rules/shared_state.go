@@ -20,9 +20,8 @@ var sharedState = rule.Rule{
 		"So `dev/orders` and `prod/orders` with the same `high-availability.storageDir` overwrite and delete each other's state. " +
 		"Jobs with different names may share a directory. If the other resource is suspended or being deleted, this only warns. " +
 		"The finding goes to the newer resource, under the stricter policy of the two namespaces.",
-	Fix:            "Put the namespace into the directory or ZooKeeper root, and give each job its own id.",
-	On:             workload.Runnable,
-	ProtectsOthers: true,
+	Fix: "Put the namespace into the directory or ZooKeeper root, and give each job its own id.",
+	On:  workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		for _, location := range s.StateLocations() {
 			sharers := sharersOf(s, location)

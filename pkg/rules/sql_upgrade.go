@@ -14,11 +14,10 @@ import (
 )
 
 var sqlUpgrade = rule.Rule{
-	ID:          "sql-upgrade",
-	Class:       rule.StateLoss,
-	Actions:     rule.Always(rule.Warn),
-	NeverDenies: true,
-	Summary:     "a stateful SQL job moves to a newer Flink, or its operators get other UIDs",
+	ID:      "sql-upgrade",
+	Class:   rule.StateLoss,
+	Actions: rule.Always(rule.Warn),
+	Summary: "a stateful SQL job moves to a newer Flink, or its operators get other UIDs",
 	Why: "Flink plans a SQL or Table job anew at each start. Another release may plan other operators, which the old state does not fit. " +
 		"A compiled plan prevents that, but by default it gives the operators UIDs, so the state of a job that ran without a plan no longer maps. " +
 		"A job counts as SQL if it sets a `table.` key, takes a `.sql` file, or has `sql` as a word in its jar's or class's name.",

@@ -59,7 +59,7 @@ func stable(t *testing.T, patches ...string) []string {
 	return append(patches, flinktest.Stable(t, patches...), "status: {jobStatus: {state: RUNNING, jobId: 5d1c3a7e90b24f6c8a1d2e3f4a5b6c7d}}")
 }
 
-func reviewWith(t *testing.T, req guard.Request, sources ...any) (guard.Verdict, *api.Resource) {
+func reviewWith(t *testing.T, req guard.Request, sources guard.Sources) (guard.Verdict, *api.Resource) {
 	g, err := guard.Load(nil)
 	require.NoError(t, err)
 	req.Sources = sources
@@ -141,7 +141,7 @@ func TestWhatTheRunningJobSaysOutranksItsSpec(t *testing.T) {
 		},
 		"a job that cannot be asked leaves the estimate": {"", pinnedAt("512"), nil, "deny max-parallelism-change"},
 	} {
-		verdict, _ := reviewWith(t, updateOf(t, stable(t, c.old), c.edit), &askedJob{answer: c.job})
+		verdict, _ := reviewWith(t, updateOf(t, stable(t, c.old), c.edit), guard.Sources{Jobs: &askedJob{answer: c.job}})
 		if c.want == "" {
 			assert.Empty(t, aboutState(verdict), "%s\n%s", name, text(verdict))
 		} else {
@@ -154,7 +154,7 @@ func TestTheJobIsAskedOnlyWhenAVerdictHangsOnIt(t *testing.T) {
 	old := stable(t, pinnedAt("128"), flinktest.Job("upgradeMode: savepoint"))
 	for _, edit := range []string{"metadata: {labels: {a: b}}", "spec: {image: 'orders:2'}", flinktest.Job("parallelism: 5"), flinktest.Job("upgradeMode: last-state")} {
 		job := &askedJob{}
-		reviewWith(t, updateOf(t, old, edit), job)
+		reviewWith(t, updateOf(t, old, edit), guard.Sources{Jobs: job})
 		assert.Zero(t, job.asked, edit)
 	}
 }
@@ -162,13 +162,13 @@ func TestTheJobIsAskedOnlyWhenAVerdictHangsOnIt(t *testing.T) {
 func TestAStoppedJobIsJudgedByWhatItSaidAsItWasSuspended(t *testing.T) {
 	job := &askedJob{answer: healthyJob(720, func(j *rest.Job) { j.MaxParallelism = 720 })}
 	suspend := flinktest.Job("state: suspended")
-	_, suspended := reviewWith(t, updateOf(t, stable(t, pinnedAt("128")), suspend), job)
+	_, suspended := reviewWith(t, updateOf(t, stable(t, pinnedAt("128")), suspend), guard.Sources{Jobs: job})
 	require.Equal(t, "720", suspended.Annotations().StateMaxParallelism)
 
 	annotations := "metadata: {annotations: {flink-guard.io/state-max-parallelism: '720', flink-guard.io/state-record: '" + suspended.Annotations().StateRecord + "'}}"
 	stored := append(stable(t, pinnedAt("128"), suspend), annotations)
 	for parallelism, want := range map[string][]string{"200": nil, "721": {"deny parallelism-range"}} {
-		verdict, _ := reviewWith(t, updateOf(t, stored, flinktest.Job("state: running, parallelism: "+parallelism)), &askedJob{})
+		verdict, _ := reviewWith(t, updateOf(t, stored, flinktest.Job("state: running, parallelism: "+parallelism)), guard.Sources{Jobs: &askedJob{}})
 		assert.Equal(t, want, aboutState(verdict), text(verdict))
 	}
 }
@@ -181,7 +181,7 @@ func TestADeleteThatLeavesNoSavepointIsJudgedByTheJobsCheckpoints(t *testing.T) 
 		job        *rest.Job
 		want       []string
 	}{{false, none, nil}, {true, none, []string{"deny stateful-delete"}}, {true, healthyJob(128, nil), []string{"warn stateful-delete"}}} {
-		verdict, _ := reviewWith(t, guard.Request{Operation: rule.Delete, Old: stored, Foreground: c.foreground}, &askedJob{answer: c.job})
+		verdict, _ := reviewWith(t, guard.Request{Operation: rule.Delete, Old: stored, Foreground: c.foreground}, guard.Sources{Jobs: &askedJob{answer: c.job}})
 		assert.Equal(t, c.want, aboutState(verdict), text(verdict))
 	}
 }
@@ -222,7 +222,7 @@ func TestASnapshotIsJudgedAlikeInACreateAndARedeploy(t *testing.T) {
 		edit := string(flinktest.Compose(t, c.edit, flinktest.Job(path+", savepointRedeployNonce: 1")))
 		create := guard.Request{Operation: rule.Create, Object: flinktest.Stored(t, flinktest.Application, soundForState, edit)}
 		for _, req := range []guard.Request{create, updateOf(t, stable(t), edit)} {
-			verdict, _ := reviewWith(t, req, c.snapshot)
+			verdict, _ := reviewWith(t, req, guard.Sources{Snapshots: c.snapshot})
 			var denied []string
 			for _, f := range verdict.Findings {
 				if f.Denies() {

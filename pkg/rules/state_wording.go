@@ -5,6 +5,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -55,6 +56,14 @@ func stateOf(state upgrade.State) string {
 		return state.String()
 	}
 	return "the job's state"
+}
+
+// stateIn is stateOf, or the part of that state that an operator takes if there is one to name.
+func stateIn(operator *snapshot.Node, state upgrade.State) string {
+	if operator == nil {
+		return stateOf(state)
+	}
+	return "the state of " + describeNode(operator)
 }
 
 func describeMaxParallelism(n int64, source upgrade.Source) string {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"context"
 	"strings"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -13,20 +12,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
-// Predecessors knows which job a new one takes the place of. Only a front end that sees a whole commit can.
-type Predecessors interface {
-	Predecessor(ctx context.Context, successor api.Ref) (Predecessor, error)
-}
-
-// Predecessor is a stateful job that the same commit removes.
-type Predecessor struct {
-	Job *workload.Workload
-	// Certain is false if the two jobs only look somewhat alike.
-	Certain bool
-}
-
-var askPredecessor = lookup.Define(Predecessors.Predecessor, func(ref api.Ref) string { return "what " + ref.String() + " replaces" })
-
 var statefulRename = rule.Rule{
 	ID:      "stateful-rename",
 	Class:   rule.StateLoss,
@@ -34,11 +19,11 @@ var statefulRename = rule.Rule{
 	Why: "To the operator, a renamed resource is one job deleted and another created. The new one starts empty, even with the same directories. " +
 		"It is denied if it clearly is the same job, and gets a warning if it only looks like it.",
 	Fix:   "Suspend the old job with `upgradeMode: savepoint`, and give that savepoint to the new one as `job.initialSavepointPath`. See [moving a job](moving.md).",
-	Needs: "the old files (`check --old`)",
+	Needs: lookup.Predecessors,
 	On:    workload.Jobs,
 	When:  rule.OnChange,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		predecessor, outcome := askPredecessor.Ask(s.Evidence, s.Resource.Ref())
+		predecessor, outcome := upgrade.PredecessorOf(s.Workload)
 		if outcome != lookup.Found {
 			return
 		}

@@ -7,17 +7,17 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 	"github.com/flink-guard/flink-guard/test/flinktest"
 )
 
-type predecessor rules.Predecessor
+type predecessor upgrade.Predecessor
 
-func (p predecessor) Predecessor(context.Context, api.Ref) (rules.Predecessor, error) {
-	return rules.Predecessor(p), nil
+func (p predecessor) Predecessor(context.Context, api.Ref) (upgrade.Predecessor, error) {
+	return upgrade.Predecessor(p), nil
 }
 
 func TestASuccessorStartsFromTheSavepointThatTheOldJobStoppedWith(t *testing.T) {
@@ -28,7 +28,7 @@ func TestASuccessorStartsFromTheSavepointThatTheOldJobStoppedWith(t *testing.T) 
 	} {
 		verdict := review(t, guard.Request{
 			Operation: rule.Create, Object: flinktest.File(t, flinktest.Job(`initialSavepointPath: "`+path+`"`)),
-			Sources: []any{predecessor{Job: workload.Resolve(stopped, nil), Certain: true}},
+			Sources: guard.Sources{Predecessors: predecessor{Job: workload.Resolve(stopped, nil), Certain: true}},
 		})
 		var got []rule.Action
 		for _, f := range only(verdict, "stateful-rename").Findings {

@@ -8,39 +8,39 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
-	"github.com/flink-guard/flink-guard/pkg/rules"
 	"github.com/flink-guard/flink-guard/test/flinktest"
 )
 
 // oneBucket is s3://state. It has snapshots by the path or directory that leads to them.
-type oneBucket map[string]*rules.StoredSnapshot
+type oneBucket map[string]*store.Snapshot
 
-func (oneBucket) Bucket(_ context.Context, dir rules.Place) (struct{}, error) {
+func (oneBucket) Bucket(_ context.Context, dir store.Place) (struct{}, error) {
 	return struct{}{}, map[string]error{"s3://typo/x": lookup.ErrAbsent, "s3://locked/x": errors.New("refused")}[dir.Path]
 }
 
-func (oneBucket) File(context.Context, rules.Place) (struct{}, error) {
+func (oneBucket) File(context.Context, store.Place) (struct{}, error) {
 	return struct{}{}, lookup.ErrAbsent
 }
 
-func (b oneBucket) StartingPoint(ctx context.Context, key upgrade.SnapshotKey) (*rules.StoredSnapshot, error) {
+func (b oneBucket) StartingPoint(ctx context.Context, key upgrade.SnapshotKey) (*store.Snapshot, error) {
 	if key.Path == "" && b[key.Under] == nil {
 		return nil, lookup.ErrUnknown
 	}
-	return b.NewestIn(ctx, rules.Place{Path: key.Path + key.Under})
+	return b.NewestIn(ctx, store.Place{Path: key.Path + key.Under})
 }
 
-func (b oneBucket) NewestIn(_ context.Context, dir rules.Place) (*rules.StoredSnapshot, error) {
+func (b oneBucket) NewestIn(_ context.Context, dir store.Place) (*store.Snapshot, error) {
 	if b[dir.Path] == nil {
 		return nil, lookup.ErrAbsent
 	}
 	return b[dir.Path], nil
 }
 
-func (oneBucket) MissingFiles(_ context.Context, of rules.SnapshotOf) (missing []string, _ error) {
+func (oneBucket) MissingFiles(_ context.Context, of store.SnapshotOf) (missing []string, _ error) {
 	for _, file := range of.Stored.Snapshot.Files {
 		missing = append(missing, file.Path)
 	}
@@ -49,8 +49,8 @@ func (oneBucket) MissingFiles(_ context.Context, of rules.SnapshotOf) (missing [
 
 func TestRulesOnTheStorage(t *testing.T) {
 	const sp, checkpoints = "s3://state/sp", "s3://state/checkpoints"
-	taken := func(day int, uid string, lost ...snapshot.File) *rules.StoredSnapshot {
-		return &rules.StoredSnapshot{
+	taken := func(day int, uid string, lost ...snapshot.File) *store.Snapshot {
+		return &store.Snapshot{
 			Dir: "s3://state/found", Written: time.Date(2026, 1, day, 0, 0, 0, 0, time.UTC),
 			Snapshot: &snapshot.Snapshot{Operators: []snapshot.Operator{{ID: snapshot.IDOf(uid), HasAnyState: true}}, Files: lost},
 		}
@@ -88,7 +88,7 @@ func TestRulesOnTheStorage(t *testing.T) {
 			if c.update != "" {
 				request.Operation, request.Old = rule.Update, flinktest.File(t, flinktest.Application, jobInImage, c.patch)
 			}
-			assertAdded(t, c.want, addedBy(t, c.bucket, request))
+			assertAdded(t, c.want, addedBy(t, guard.Sources{Stores: c.bucket}, request))
 		})
 	}
 }

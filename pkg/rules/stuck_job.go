@@ -8,11 +8,10 @@ import (
 )
 
 var stuckJob = rule.Rule{
-	ID:          "stuck-job",
-	Class:       rule.StateLoss,
-	Actions:     rule.Always(rule.Warn),
-	NeverDenies: true,
-	Summary:     "a job that no revert or upgrade will bring back",
+	ID:      "stuck-job",
+	Class:   rule.StateLoss,
+	Actions: rule.Always(rule.Warn),
+	Summary: "a job that no revert or upgrade will bring back",
 	Why: "When a job fails as it is submitted or restored, Flink deletes its HA metadata, and the operator sees neither a job to stop nor state to start from. " +
 		"Its status shows `FAILED` with the path `" + api.InHAMetadata + "`, or `RECONCILING` with the error `Job Not Found`. The checkpoint itself is still there.",
 	Fix: "Undo the change that failed and, in the same update, redeploy from the job's last checkpoint or savepoint.",

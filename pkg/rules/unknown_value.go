@@ -16,7 +16,6 @@ var unknownValue = rule.Rule{
 	ID:           "unknown-value",
 	Class:        rule.Invalid,
 	Actions:      rule.Always(rule.Warn),
-	NeverDenies:  true,
 	SupersededBy: []string{"unwatched-namespace"},
 	Summary:      "something could not be checked because its value is unknown",
 	Why: "A value is unknown if it is a placeholder in a file, such as `${BUCKET}`, or an operator default that flink-guard cannot read or be sure of. " +
@@ -25,7 +24,7 @@ var unknownValue = rule.Rule{
 	On:  workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if s.Operator.Unreadable() {
-			r.At("flinkConfiguration").Unsure().Problem("the operator's defaults could not be read, so what they may set was not checked").
+			r.At("flinkConfiguration").Problem("the operator's defaults could not be read, so what they may set was not checked").
 				Fix("check operator.configMap in the policy")
 		}
 		var unresolved []api.Field
@@ -67,7 +66,7 @@ func reportDoubtfulDefaults(s *rule.Subject, r *rule.Reporter, keys []string) {
 	for i, key := range keys {
 		names[i] = redact.Plain(key)
 	}
-	report := r.AtField(s.ConfigField(keys[0])).Unsure().
+	report := r.AtField(s.ConfigField(keys[0])).
 		Problem("the operator's default for %s is unknown and was not checked, because %s", listed(names), why.because).Fix("%s", why.fix)
 	if s.Operator.Doubt() == config.NotWatched {
 		report.CausedBy(api.Field{Path: "metadata.namespace"})
@@ -111,7 +110,7 @@ func reportPlaceholders(r *rule.Reporter, fields []api.Field) {
 	if len(fields) == 0 {
 		return
 	}
-	report := r.AtField(fields[0]).Unsure().Problem("holds a placeholder, so what depends on it was not checked").
+	report := r.AtField(fields[0]).Problem("holds a placeholder, so what depends on it was not checked").
 		Fix("check the file after its values are filled in")
 	if len(fields) > 1 {
 		others := make([]string, 0, len(fields)-1)

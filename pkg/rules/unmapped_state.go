@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
@@ -22,21 +23,21 @@ var unmappedState = rule.Rule{
 		"A last-state upgrade through HA metadata is stricter: it ignores `allowNonRestoredState`, and also fails if a stateless operator is gone.",
 	Fix: "Give the operator its old UID back, or call `setUidHash` with its old id. " +
 		"To drop the state, set `job.allowNonRestoredState: true` and use `upgradeMode: savepoint` for that upgrade.",
-	Needs:         needsGraphAndState,
+	Needs:         lookup.Graphs,
 	On:            workload.Jobs,
 	When:          rule.OnChange,
 	StreamingOnly: true,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		c := compareWithState(s)
-		for _, p := range c.with(snapshot.UnclaimedMasterState) {
-			reportMasterState(r.At(jobCode).About("master state").If(c.state.Restores()), c, p)
+		m := s.Change.State().Mapping()
+		for _, p := range m.With(snapshot.UnclaimedMasterState) {
+			reportMasterState(r.At(jobCode).About("master state").If(m.State.Restores()), m, p)
 		}
-		problems := c.with(snapshot.Unmapped, snapshot.Shadowed, snapshot.NotKeyed)
+		problems := m.With(snapshot.Unmapped, snapshot.Shadowed, snapshot.NotKeyed)
 		slices.SortStableFunc(problems, func(a, b snapshot.Problem) int { // denials first, and then by size
-			return cmp.Or(cmp.Compare(truth.Of(c.isSure(b)), truth.Of(c.isSure(a))), cmp.Compare(b.Saved.Size, a.Saved.Size))
+			return cmp.Or(cmp.Compare(truth.Of(isSure(m, b)), truth.Of(isSure(m, a))), cmp.Compare(b.Saved.Size, a.Saved.Size))
 		})
 		for i, p := range problems {
-			report := r.At(jobCode).About(p.Saved.ID.String()).If(c.state.Restores()).UnsureUnless(c.isSure(p))
+			report := r.At(jobCode).About(p.Saved.ID.String()).If(m.State.Restores()).UnsureUnless(isSure(m, p))
 			if !p.Dropped {
 				report.Fatal()
 			}
@@ -49,27 +50,27 @@ var unmappedState = rule.Rule{
 					Fix("list them with flink-guard state")
 				return
 			}
-			reportUnmapped(report, c, p)
+			reportUnmapped(report, m, p)
 		}
 	},
 }
 
 // isSure is false for a loss that the user has allowed, and for a failure that hangs on how the job is stopped.
-func (c *comparison) isSure(p snapshot.Problem) bool {
+func isSure(m *upgrade.Mapping, p snapshot.Problem) bool {
 	switch {
 	case p.Dropped:
-		return !c.AllowNonRestoredState
-	case c.surelyFromHA:
+		return !m.AllowNonRestoredState
+	case m.SurelyFromHA:
 		return true
-	case c.FromHA && (c.AllowNonRestoredState || !p.Saved.HasAnyState):
+	case m.FromHA && (m.AllowNonRestoredState || !p.Saved.HasAnyState):
 		return false
 	}
 	// The checkpoint that the job stops with may have caught no records in flight.
-	return p.Saved.HasOwnState() || !p.Saved.HasInFlightData || c.state.Path != "" || c.state.Where == upgrade.Path
+	return p.Saved.HasOwnState() || !p.Saved.HasInFlightData || m.State.Path != "" || m.State.Where == upgrade.Path
 }
 
-func reportUnmapped(report rule.Report, c *comparison, p snapshot.Problem) {
-	state, owner := describeState(p.Saved), c.describeSaved(p.Saved)
+func reportUnmapped(report rule.Report, m *upgrade.Mapping, p snapshot.Problem) {
+	state, owner := describeState(p.Saved), describeSaved(m, p.Saved)
 	switch {
 	case p.Cause == snapshot.Shadowed:
 		report.Problem("%s restores from its UID hash %s, so Flink silently drops the %s under its own id", describeNode(p.Node), p.Node.UIDHash, state).
@@ -79,37 +80,37 @@ func reportUnmapped(report rule.Report, c *comparison, p snapshot.Problem) {
 			Fix("give that id back to a keyed operator")
 	case p.Dropped:
 		report.Problem("%s has %s that no operator of the new job takes. It will be dropped, as allowNonRestoredState is on", owner, state).
-			Fix("if that is not meant, %s", c.howToKeep(p.Saved))
+			Fix("if that is not meant, %s", howToMap(m, p.Saved))
 	case !p.Saved.HasAnyState:
 		report.Problem("%s is not in the new job. It has no state, but a restore from HA metadata fails unless every operator is still there", owner).
 			Fix("use upgradeMode: savepoint for this upgrade")
-	case c.FromHA && c.AllowNonRestoredState:
+	case m.FromHA && m.AllowNonRestoredState:
 		report.Problem("%s has %s that no operator of the new job takes, and a restore from HA metadata fails in spite of allowNonRestoredState", owner, state).
 			Fix("to drop only this state, use upgradeMode: savepoint for this upgrade")
 	default:
 		drop := "set job.allowNonRestoredState: true"
-		if c.FromHA {
+		if m.FromHA {
 			drop += " and upgradeMode: savepoint"
 		}
-		report.Problem("%s has %s that no operator of the new job takes, so the restore fails%s", owner, state, c.newcomers(p.Saved)).
-			Fix("%s. To drop only this state, %s for this upgrade", c.howToKeep(p.Saved), drop)
+		report.Problem("%s has %s that no operator of the new job takes, so the restore fails%s", owner, state, newcomers(m, p.Saved)).
+			Fix("%s. To drop only this state, %s for this upgrade", howToMap(m, p.Saved), drop)
 	}
 }
 
 // emptyNodes are the operators of the new job that could hold such state as saved has, and get none.
-func (c *comparison) emptyNodes(saved *snapshot.Operator) []*snapshot.Node {
+func emptyNodes(m *upgrade.Mapping, saved *snapshot.Operator) []*snapshot.Node {
 	var nodes []*snapshot.Node
-	for _, node := range c.graph.Nodes {
-		if node.Stateful && node.Keyed == saved.HasKeyedState && c.saved.StateOf(node) == nil {
+	for _, node := range m.Graph.Nodes {
+		if node.Stateful && node.Keyed == saved.HasKeyedState && m.Saved.StateOf(node) == nil {
 			nodes = append(nodes, node)
 		}
 	}
 	return nodes
 }
 
-func (c *comparison) newcomers(saved *snapshot.Operator) string {
+func newcomers(m *upgrade.Mapping, saved *snapshot.Operator) string {
 	var names []string
-	for _, node := range c.emptyNodes(saved) {
+	for _, node := range emptyNodes(m, saved) {
 		names = append(names, describeNode(node))
 	}
 	if len(names) == 0 {
@@ -118,20 +119,20 @@ func (c *comparison) newcomers(saved *snapshot.Operator) string {
 	return fmt.Sprintf(". No state goes to %s", listed(names))
 }
 
-func (c *comparison) howToKeep(saved *snapshot.Operator) string {
-	nodes := c.emptyNodes(saved)
+func howToMap(m *upgrade.Mapping, saved *snapshot.Operator) string {
+	nodes := emptyNodes(m, saved)
 	if len(nodes) > 0 && !slices.ContainsFunc(nodes, func(n *snapshot.Node) bool { return !n.SQL }) {
 		return "keep the query as it was, since a SQL operator's id follows from the plan"
 	}
-	if uid := c.savedUID(saved); uid != "" {
+	if uid := savedUID(m, saved); uid != "" {
 		return "give the operator that should have this state the UID " + redact.Quote(uid)
 	}
 	return fmt.Sprintf("give the operator that should have this state its old UID, or call setUidHash(%q) on it", saved.ID)
 }
 
-func reportMasterState(report rule.Report, c *comparison, p snapshot.Problem) {
+func reportMasterState(report rule.Report, m *upgrade.Mapping, p snapshot.Problem) {
 	report.Fix("keep the source or function that the checkpoint hook belongs to")
-	if names := redact.Plain(listed(c.saved.MasterStates)); p.Dropped {
+	if names := redact.Plain(listed(m.Saved.MasterStates)); p.Dropped {
 		report.Unsure().Problem("the snapshot has master state for more checkpoint hooks (%s) than the new job has, and the rest will be dropped", names)
 	} else {
 		report.Fatal().Problem("the snapshot has master state for more checkpoint hooks (%s) than the new job has, so the restore fails", names)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -15,26 +16,26 @@ var unstableUID = rule.Rule{
 		"So does the id of an operator without a UID, if the job is built in an order that varies. " +
 		"The job is run a second time to find out, unless the state already has the id of every stateful operator.",
 	Fix:           "Give the operator a constant UID.",
-	Needs:         needsGraph,
+	Needs:         lookup.Graphs,
 	On:            workload.Jobs,
 	When:          rule.OnChange,
 	StreamingOnly: true,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		graph := jobGraph(s, 1)
+		graph := s.Change.Graph()
 		if graph == nil || !s.Stateful() {
 			return
 		}
-		c, unproven := compareWithState(s), []*snapshot.Node{}
+		m, unproven := s.Change.State().Mapping(), []*snapshot.Node{}
 		for _, node := range graph.Nodes {
 			// The node is looked up by its own id, as that is what the next snapshot will have.
-			if node.Stateful && (c == nil || c.saved.StateOf(&snapshot.Node{ID: node.ID}) == nil) {
+			if node.Stateful && (m == nil || m.Saved.StateOf(&snapshot.Node{ID: node.ID}) == nil) {
 				unproven = append(unproven, node)
 			}
 		}
 		if len(unproven) == 0 {
 			return
 		}
-		again := jobGraph(s, 2)
+		again := s.Change.SecondGraph()
 		if again == nil {
 			return
 		}

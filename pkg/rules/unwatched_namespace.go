@@ -13,10 +13,9 @@ var unwatchedNamespace = rule.Rule{
 	Summary: "no operator watches the namespace",
 	Why: "The resource is stored and nothing happens: it gets no status and no event. It only warns, " +
 		"as an operator that flink-guard does not know of may watch the namespace.",
-	Fix:         "Add the namespace to the operator's `watchNamespaces`.",
-	Needs:       "the operator's configuration",
-	On:          workload.Runnable,
-	NeverDenies: true,
+	Fix:     "Add the namespace to the operator's `watchNamespaces`.",
+	On:      workload.Runnable,
+	Actions: rule.Always(rule.Warn),
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if s.Operator.Watches() == truth.No && !s.Resource.Deployed() && !s.Resource.Unresolved(s.Resource.Metadata.Namespace) {
 			r.AtField(api.Field{Path: "metadata.namespace"}).Problem("no operator that flink-guard trusts watches this namespace").

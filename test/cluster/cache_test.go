@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -19,21 +20,21 @@ import (
 )
 
 // cached looks in the cache alone: a request that has ended reads nothing live.
-func cached(cache *cluster.Cache, o *controlplane.Object) bool {
+func cached(cache *fleet.Cache, o *controlplane.Object) bool {
 	ended, end := context.WithCancel(context.Background())
 	end()
 	_, err := cache.View().Resource(ended, refOf(o))
 	return err == nil
 }
 
-func evidence(view *cluster.View) *lookup.Evidence { return lookup.New(context.Background(), view) }
+func evidence(view *fleet.View) *lookup.Evidence { return workload.Among(context.Background(), view) }
 
-func operatorOf(view *cluster.View) *config.Operator {
+func operatorOf(view *fleet.View) *config.Operator {
 	operator, _ := view.Operator(context.Background(), "default")
 	return operator
 }
 
-func defaultName(view *cluster.View) string {
+func defaultName(view *fleet.View) string {
 	return operatorOf(view).Global().Literal("pipeline.name").Text
 }
 
@@ -44,9 +45,9 @@ func TestCacheNoticesCRDsThatArriveLate(t *testing.T) {
 	_, presence := workload.Get(evidence(cache.View()), refOf(session))
 	assert.Equal(t, lookup.Absent, presence)
 
-	fleet, err := newClient(t, bare.Config).Load(t.Context(), cluster.LoadOptions{})
+	loaded, err := fleet.Load(t.Context(), newClient(t, bare.Config), fleet.LoadOptions{})
 	require.NoError(t, err)
-	assert.Equal(t, api.Kinds, fleet.Absent)
+	assert.Equal(t, api.Kinds, loaded.Absent)
 
 	require.NoError(t, bare.InstallCRDs())
 	bare.Put(t.Context(), session).Must(t)
@@ -60,7 +61,7 @@ func TestCacheAnswersWhileTheAPIServerIsAwayAndThenCatchesUp(t *testing.T) {
 	ns, link := cp.Namespace(t), newLink(t)
 	early, late := deployment(t, ns, "early", "", "null"), deployment(t, ns, "late", "", "null")
 	cp.Put(t.Context(), early).Must(t)
-	putConfigMap(t, ns, cluster.DefaultConfigMap, "pipeline.name: kept")
+	putConfigMap(t, ns, operator.DefaultConfigMap, "pipeline.name: kept")
 	cache := startCache(t, link.config(), policy.Operator{})
 
 	link.goDown()
@@ -111,7 +112,7 @@ func TestARereadSeesPastAStaleCache(t *testing.T) {
 	session, job := deployment(t, ns, "session", haIn(ns), "null"), sessionJob(t, ns, "session")
 	cp.Put(t.Context(), session).Must(t)
 	cp.Put(t.Context(), job).Must(t)
-	putConfigMap(t, ns, cluster.DefaultConfigMap, "pipeline.name: before")
+	putConfigMap(t, ns, operator.DefaultConfigMap, "pipeline.name: before")
 	view := startCache(t, link.config(), policy.Operator{}).View()
 	stored, _ := workload.Get(evidence(view), refOf(session))
 	location := workload.Resolve(stored, evidence(view)).StateLocations()[0].ID
@@ -119,7 +120,7 @@ func TestARereadSeesPastAStaleCache(t *testing.T) {
 	link.stale.Store(true)
 	cp.Delete(t.Context(), job).Must(t)
 	cp.Put(t.Context(), deployment(t, ns, "session", haIn("elsewhere"), "null")).Must(t)
-	putConfigMap(t, ns, cluster.DefaultConfigMap, "pipeline.name: after")
+	putConfigMap(t, ns, operator.DefaultConfigMap, "pipeline.name: after")
 	cp.Kubectl("", "delete", "namespace", ns, "--wait=false").Must(t)
 
 	sees := func(jobs, users int, name string, terminating bool) {
@@ -185,21 +186,21 @@ func TestLoadGoesOnWithoutWhatTheUserMayNotRead(t *testing.T) {
 	cp.Put(t.Context(), job).Must(t)
 	reader := cp.Grant(t, "reader", ns, "--verb=list", "--resource=flinkdeployments")
 
-	var fleet *cluster.Fleet
+	var loaded *fleet.Loaded
 	eventually(t, "the role takes effect", func() bool {
 		var err error
-		fleet, err = newClient(t, reader.Config).Load(t.Context(), cluster.LoadOptions{Namespaces: []string{ns}})
-		return err == nil && len(fleet.Resources) == 1
+		loaded, err = fleet.Load(t.Context(), newClient(t, reader.Config), fleet.LoadOptions{Namespaces: []string{ns}})
+		return err == nil && len(loaded.Resources) == 1
 	})
-	assert.Len(t, fleet.Unreadable, 3, "the other kinds")
-	assert.Len(t, fleet.Gaps, 2, "the namespace and the operator's ConfigMap")
+	assert.Len(t, loaded.Unreadable, 3, "the other kinds")
+	assert.Len(t, loaded.Gaps, 2, "the namespace and the operator's ConfigMap")
 	for ref, want := range map[api.Ref]lookup.Outcome{
 		refOf(session): lookup.Found,
 		refOf(job):     lookup.Unknown,
 		{Kind: api.KindDeployment, Namespace: ns, Name: "other"}:          lookup.Absent,
 		{Kind: api.KindDeployment, Namespace: "elsewhere", Name: "other"}: lookup.Unknown,
 	} {
-		_, presence := fleet.Index.Get(ref)
+		_, presence := loaded.Index.Get(ref)
 		assert.Equal(t, want, presence, ref)
 	}
 }

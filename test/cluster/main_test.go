@@ -11,7 +11,9 @@ import (
 	"go.uber.org/zap/zaptest"
 	"k8s.io/client-go/rest"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/test/controlplane"
@@ -73,15 +75,15 @@ func refOf(o *controlplane.Object) api.Ref {
 	return api.Ref{Kind: api.Kind(o.GetKind()), Namespace: o.GetNamespace(), Name: o.GetName()}
 }
 
-func newClient(t *testing.T, config *rest.Config) *cluster.Client {
-	client, err := cluster.NewClient(config)
+func newClient(t *testing.T, config *rest.Config) *kube.Client {
+	client, err := kube.NewClient(config)
 	require.NoError(t, err)
 	return client
 }
 
 // startCache returns a synced cache that runs until the test ends.
-func startCache(t *testing.T, config *rest.Config, operator policy.Operator) *cluster.Cache {
-	cache := cluster.NewCache(newClient(t, config), operator, zaptest.NewLogger(t))
+func startCache(t *testing.T, config *rest.Config, settings policy.Operator) *fleet.Cache {
+	cache := fleet.NewCache(kube.NewWatches(newClient(t, config), zaptest.NewLogger(t)), settings, operator.Trust{})
 	var running sync.WaitGroup
 	running.Go(func() { cache.Run(t.Context()) })
 	t.Cleanup(running.Wait)

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
@@ -41,7 +41,7 @@ func TestLastStateTakesHAFromItsSurroundings(t *testing.T) {
 	t.Run("from the operator's ConfigMap", func(t *testing.T) {
 		application := deployment(t, cp.Namespace(t), "orders", stateDirs, lastState)
 		assertDenied(t, cp.DryRun(t.Context(), application), "last-state-without-ha")
-		putConfigMap(t, cp.Namespace(t), cluster.DefaultConfigMap, haDefaults)
+		putConfigMap(t, cp.Namespace(t), operator.DefaultConfigMap, haDefaults)
 		controlplane.Eventually(t, func() error { return cp.DryRun(t.Context(), application).Err() })
 	})
 }
@@ -51,7 +51,7 @@ func TestAStaleCacheCausesNoDenial(t *testing.T) {
 	twin := deployment(t, other, "orders", haIn(ns), lastState)
 	cp.Put(t.Context(), twin).Must(t)
 	cp.Put(t.Context(), deployment(t, ns, "session", stateDirs, "null")).Must(t)
-	putConfigMap(t, ns, cluster.DefaultConfigMap, "")
+	putConfigMap(t, ns, operator.DefaultConfigMap, "")
 	cp.Guard(t, controlplane.WebhookOptions{
 		Args:   []string{"--kubeconfig", link.kubeconfig(t)},
 		Policy: `overrides: [{namespaceSelector: {matchLabels: {tier: dev}}, profile: minimal}]`,
@@ -73,7 +73,7 @@ func TestAStaleCacheCausesNoDenial(t *testing.T) {
 			cp.Kubectl("", "label", "namespace", other, "tier=dev").Must(t)
 		}},
 		{"ConfigMap", "last-state-without-ha", deployment(t, ns, "plain", stateDirs, lastState), func(t *testing.T) {
-			putConfigMap(t, ns, cluster.DefaultConfigMap, haDefaults)
+			putConfigMap(t, ns, operator.DefaultConfigMap, haDefaults)
 		}},
 	} {
 		t.Run(c.stale, func(t *testing.T) {

@@ -47,8 +47,7 @@ type bench struct {
 }
 
 func onEachBench(t *testing.T, test func(b bench)) {
-	engine, err := guard.New(rules.All(), policy.Default())
-	require.NoError(t, err)
+	engine := guard.New(rules.All(), policy.Default())
 	onEachFlink(t, func(t *testing.T, probe *flinkprobe.Probe) { test(bench{t, probe, engine, t.TempDir()}) })
 }
 

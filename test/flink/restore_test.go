@@ -15,6 +15,7 @@ import (
 	"github.com/flink-guard/flink-guard/hack/flinkprobe"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	flinkupgrade "github.com/flink-guard/flink-guard/pkg/flink/upgrade"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 	"github.com/flink-guard/flink-guard/test/sample"
 )
@@ -211,7 +212,7 @@ func TestThePinThatWeCallSafeRestores(t *testing.T) {
 		for _, p := range []int{2, 100} {
 			job := b.launch(lastState, b.application(parallelism(p)))
 			request := b.request(rule.Audit, nil, job.object)
-			request.Sources = []any{knownState{readSnapshot(b.T, job.Snapshot)}} // a value is offered only once it is measured
+			request.Sources = guard.Sources{Snapshots: knownState{readSnapshot(b.T, job.Snapshot)}} // a value is offered only once it is measured
 			verdict := b.engine.Review(context.Background(), request)
 			match := offered.FindStringSubmatch(finding(verdict, "max-parallelism-unset").Fix)
 			require.NotNil(b, match, "no pin is offered: %v", verdict.Findings)

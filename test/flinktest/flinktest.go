@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -104,11 +104,11 @@ func Resolved(t *testing.T, patches ...string) *workload.Workload {
 
 // Among is the evidence of a cluster with this operator and these resources.
 func Among(operator *config.Operator, others ...*api.Resource) *lookup.Evidence {
-	index := cluster.NewIndex()
+	index := fleet.NewIndex()
 	index.SetComplete()
 	index.SetOperator(operator)
 	for _, r := range others {
 		index.Put(r)
 	}
-	return lookup.New(context.Background(), index)
+	return workload.Among(context.Background(), index)
 }

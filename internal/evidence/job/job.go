@@ -47,7 +47,7 @@ type Options struct {
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
-// Client is a running.Source. It is safe for concurrent use.
+// Client is a running.Jobs. It is safe for concurrent use.
 type Client struct {
 	routes *routes
 	slots  chan struct{}

@@ -10,7 +10,7 @@ import (
 // reviewBudget leaves room, within half a second, for hanging up.
 const reviewBudget = 450 * time.Millisecond
 
-// Review is the running.Source of one admission review, for one goroutine. All the
+// Review is the running.Jobs of one admission review, for one goroutine. All the
 // jobs that it asks share half a second, however often the review is judged.
 type Review struct {
 	client  *Client

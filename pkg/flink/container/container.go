@@ -33,10 +33,10 @@ type Images interface {
 	Image(ctx context.Context, key ImageKey) (*dist.Image, error)
 }
 
-var askImage = lookup.Define(Images.Image, func(key ImageKey) string { return "the image " + redact.Quote(key.Reference) })
+// ImageSource is where a request has its Images.
+const ImageSource = lookup.Source[Images](lookup.Images)
 
-// InUse reports whether images can be read.
-func InUse(w *workload.Workload) bool { return askImage.InUse(w.Evidence) }
+var askImage = lookup.Define(ImageSource, Images.Image, func(key ImageKey) string { return "the image " + redact.Quote(key.Reference) })
 
 // Container is one role's main container.
 type Container struct {
@@ -56,7 +56,7 @@ type Container struct {
 // Of looks up the role's image. For a session job it is that of its cluster.
 // The container is nil only if the outcome is Unknown.
 func Of(w *workload.Workload, role *workload.Role) (*Container, lookup.Outcome) {
-	if !InUse(w) {
+	if !w.Evidence.Has(lookup.Images) {
 		return nil, lookup.Unknown
 	}
 	host := w.Host()

@@ -15,7 +15,15 @@ type sizes interface {
 	Size(ctx context.Context, name string) (int, error)
 }
 
-var size = lookup.Define(sizes.Size, func(name string) string { return "the size of " + name })
+const sizeSource = lookup.Source[sizes](lookup.Stores)
+
+func evidenceOf(t *testing.T, adapter sizes) *lookup.Evidence {
+	evidence := lookup.New(t.Context())
+	sizeSource.Provide(evidence, adapter)
+	return evidence
+}
+
+var size = lookup.Define(sizeSource, sizes.Size, func(name string) string { return "the size of " + name })
 
 type source struct {
 	size, calls int
@@ -27,26 +35,26 @@ func (s *source) Size(context.Context, string) (int, error) {
 	return s.size, s.err
 }
 
-func TestTheFirstSourceThatCanTellAnswers(t *testing.T) {
+func TestAnAdaptersErrorDecidesTheOutcome(t *testing.T) {
 	broken := errors.New("broken")
 	for name, c := range map[string]struct {
-		sources  []any
+		source   sizes
 		size     int
 		outcome  lookup.Outcome
 		failures []lookup.Failure
 	}{
-		"no source":      {sources: []any{"something else"}},
-		"found":          {sources: []any{&source{size: 1}, &source{size: 2}}, size: 1, outcome: lookup.Found},
-		"passed on":      {sources: []any{&source{err: lookup.ErrUnknown}, &source{size: 2}}, size: 2, outcome: lookup.Found},
-		"none can tell":  {sources: []any{&source{size: 1, err: lookup.ErrUnknown}}},
-		"wrapped absent": {sources: []any{&source{err: fmt.Errorf("x: %w", lookup.ErrAbsent)}, &source{size: 2}}, outcome: lookup.Absent},
-		"failed": {
-			sources: []any{&source{size: 1, err: broken}}, outcome: lookup.Failed,
-			failures: []lookup.Failure{{What: "the size of a", Err: broken}},
+		"no source":      {},
+		"found":          {source: &source{size: 1}, size: 1, outcome: lookup.Found},
+		"cannot tell":    {source: &source{size: 1, err: lookup.ErrUnknown}},
+		"wrapped absent": {source: &source{err: fmt.Errorf("x: %w", lookup.ErrAbsent)}, outcome: lookup.Absent},
+		"failed":         {source: &source{size: 1, err: broken}, outcome: lookup.Failed, failures: []lookup.Failure{{What: "the size of a", Err: broken}}},
+		"partial": {
+			source: &source{size: 1, err: lookup.Partial(broken)}, size: 1, outcome: lookup.Found,
+			failures: []lookup.Failure{{What: "the size of a", Err: lookup.Partial(broken)}},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			evidence := lookup.New(t.Context(), c.sources...)
+			evidence := evidenceOf(t, c.source)
 			for range 2 {
 				got, outcome := size.Ask(evidence, "a")
 				assert.Equal(t, c.size, got)
@@ -59,7 +67,7 @@ func TestTheFirstSourceThatCanTellAnswers(t *testing.T) {
 
 func TestARequestAsksEachThingOnce(t *testing.T) {
 	s := &source{}
-	evidence := lookup.New(t.Context(), s)
+	evidence := evidenceOf(t, s)
 	for _, name := range []string{"a", "b", "a"} {
 		size.Ask(evidence, name)
 	}

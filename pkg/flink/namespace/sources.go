@@ -35,20 +35,21 @@ type Object struct {
 	AccessModes []corev1.PersistentVolumeAccessMode
 }
 
-// Objects finds accounts and claims.
+// Objects knows the objects in a namespace that every front end may read.
 type Objects interface {
+	// Object finds an account or a claim.
 	Object(ctx context.Context, ref Ref) (Object, error)
-}
-
-// Data finds Secrets and ConfigMaps. The webhook has no such source.
-type Data interface {
-	Data(ctx context.Context, ref Ref) (Object, error)
-}
-
-// Hints is for files, which cannot prove that an object is absent.
-type Hints interface {
 	// Similar finds an object of the same name in another namespace, or of a near name in the same one.
+	// It is for files, which cannot prove that an object is absent.
 	Similar(ctx context.Context, ref Ref) (Ref, error)
+	Limits(ctx context.Context, namespace string) (Limits, error)
+	// Lacks says what an account may not do.
+	Lacks(ctx context.Context, need Need) (Lack, error)
+}
+
+// Secrets finds Secrets and ConfigMaps. The webhook has no such source.
+type Secrets interface {
+	Data(ctx context.Context, ref Ref) (Object, error)
 }
 
 // Limits are a namespace's LimitRanges and ResourceQuotas, in order of name. Callers must not change them.
@@ -57,11 +58,6 @@ type Limits struct {
 	Quotas []*corev1.ResourceQuota
 	// AllRanges is false if the namespace may have other LimitRanges.
 	AllRanges bool
-}
-
-// Limiters finds the limits of a namespace.
-type Limiters interface {
-	Limits(ctx context.Context, namespace string) (Limits, error)
 }
 
 // Need is the rights that a cluster's pods need of their account.
@@ -79,17 +75,6 @@ type Lack struct {
 	Unbound bool
 }
 
-// Authorizer knows what accounts may do.
-type Authorizer interface {
-	Lacks(ctx context.Context, need Need) (Lack, error)
-}
-
-// Pods finds the Flink pods of a namespace, by the name of their cluster. It leaves out those
-// that have ended, and of the others keeps only resources, labels and scheduling fields.
-type Pods interface {
-	FlinkPods(ctx context.Context, namespace string) (map[string][]*corev1.Pod, error)
-}
-
 // Node is a node, with only its labels, taints and allocatable resources.
 type Node struct {
 	*corev1.Node
@@ -97,9 +82,12 @@ type Node struct {
 	Requested corev1.ResourceList
 }
 
-// Nodes lists the cluster's nodes.
+// Nodes knows the cluster's nodes, and the pods on them.
 type Nodes interface {
 	Nodes(ctx context.Context, _ struct{}) ([]Node, error)
+	// FlinkPods finds the Flink pods of a namespace, by the name of their cluster. It leaves out those
+	// that have ended, and of the others keeps only resources, labels and scheduling fields.
+	FlinkPods(ctx context.Context, namespace string) (map[string][]*corev1.Pod, error)
 }
 
 // Admission is how the API server answered a dry run.
@@ -117,14 +105,22 @@ type DryRuns interface {
 	DryRun(ctx context.Context, p *pod.Pod) (Admission, error)
 }
 
+// Where a request has these sources.
+const (
+	ObjectSource = lookup.Source[Objects](lookup.Objects)
+	SecretSource = lookup.Source[Secrets](lookup.Secrets)
+	NodeSource   = lookup.Source[Nodes](lookup.Nodes)
+	DryRunSource = lookup.Source[DryRuns](lookup.DryRuns)
+)
+
 // The questions.
 var (
-	AskObject  = lookup.Define(Objects.Object, Ref.String)
-	AskData    = lookup.Define(Data.Data, Ref.String)
-	AskSimilar = lookup.Define(Hints.Similar, Ref.String)
-	AskLimits  = lookup.Define(Limiters.Limits, func(string) string { return "the namespace's LimitRanges and ResourceQuotas" })
-	AskLacks   = lookup.Define(Authorizer.Lacks, func(n Need) string { return "the rights of ServiceAccount " + redact.Quote(n.Account) })
-	AskPods    = lookup.Define(Pods.FlinkPods, func(string) string { return "the namespace's pods" })
-	AskNodes   = lookup.Define(Nodes.Nodes, func(struct{}) string { return "the nodes" })
-	AskDryRun  = lookup.Define(DryRuns.DryRun, func(*pod.Pod) string { return "a dry run of the pods" })
+	AskObject  = lookup.Define(ObjectSource, Objects.Object, Ref.String)
+	AskData    = lookup.Define(SecretSource, Secrets.Data, Ref.String)
+	AskSimilar = lookup.Define(ObjectSource, Objects.Similar, Ref.String)
+	AskLimits  = lookup.Define(ObjectSource, Objects.Limits, func(string) string { return "the namespace's LimitRanges and ResourceQuotas" })
+	AskLacks   = lookup.Define(ObjectSource, Objects.Lacks, func(n Need) string { return "the rights of ServiceAccount " + redact.Quote(n.Account) })
+	AskPods    = lookup.Define(NodeSource, Nodes.FlinkPods, func(string) string { return "the namespace's pods" })
+	AskNodes   = lookup.Define(NodeSource, Nodes.Nodes, func(struct{}) string { return "the nodes" })
+	AskDryRun  = lookup.Define(DryRunSource, DryRuns.DryRun, func(*pod.Pod) string { return "a dry run of the pods" })
 )

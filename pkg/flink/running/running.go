@@ -26,16 +26,19 @@ type Key struct {
 	TLS bool
 }
 
-// Source asks running jobs.
-type Source interface {
+// Jobs asks running jobs.
+type Jobs interface {
 	// RunningJob returns lookup.ErrUnknown if there is nobody to ask.
 	// The answer may be shared between requests, and must not be changed.
 	RunningJob(ctx context.Context, key Key) (*Job, error)
 }
 
+// JobSource is where a request has its Jobs.
+const JobSource = lookup.Source[Jobs](lookup.Jobs)
+
 // Question asks for a job. It is never Absent: a JobManager that is
 // still recovering its jobs denies knowing them.
-var Question = lookup.Define(Source.RunningJob, func(k Key) string {
+var Question = lookup.Define(JobSource, Jobs.RunningJob, func(k Key) string {
 	return fmt.Sprintf("the running job of FlinkDeployment %q", k.Namespace+"/"+k.Deployment)
 })
 

@@ -74,6 +74,9 @@ func (c Change) Resumes() bool {
 	return c.Old != nil && c.Old.Spec.Job.Suspended() && !c.New.Spec.Job.Suspended()
 }
 
+// Starts reports whether the operator starts the job or cluster anew, or for the first time.
+func (c Change) Starts() bool { return !c.New.Spec.Job.Suspended() && c.Effect() == Restart }
+
 // OfCluster reports whether a session job stays as it is, and only its cluster changes.
 func (c Change) OfCluster() bool {
 	return c.Old != nil && c.Old != c.New && c.Old.Resource == c.New.Resource

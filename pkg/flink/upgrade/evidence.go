@@ -49,7 +49,7 @@ func RunningKey(w *workload.Workload) (running.Key, bool) {
 
 // Running asks a stored job about itself.
 func Running(w *workload.Workload) (*running.Job, lookup.Outcome) {
-	if !running.Question.InUse(w.Evidence) {
+	if !w.Evidence.Has(lookup.Jobs) {
 		return nil, lookup.Unknown
 	}
 	key, ok := RunningKey(w)
@@ -92,7 +92,10 @@ type Snapshots interface {
 	Snapshot(ctx context.Context, key SnapshotKey) (*snapshot.Snapshot, error)
 }
 
-var askSnapshot = lookup.Define(Snapshots.Snapshot, func(key SnapshotKey) string {
+// SnapshotSource is where a request has its Snapshots.
+const SnapshotSource = lookup.Source[Snapshots](lookup.Snapshots)
+
+var askSnapshot = lookup.Define(SnapshotSource, Snapshots.Snapshot, func(key SnapshotKey) string {
 	if key.Path != "" {
 		return "the snapshot " + redact.Quote(key.Path)
 	}
@@ -110,7 +113,7 @@ func (s State) SnapshotKey() (SnapshotKey, bool) {
 
 // Snapshot reads the state's _metadata, or that of the latest checkpoint if the job is yet to be stopped.
 func (s State) Snapshot() (*snapshot.Snapshot, lookup.Outcome) {
-	if s.change.New == nil || !askSnapshot.InUse(s.change.New.Evidence) {
+	if s.change.New == nil || !s.change.New.Evidence.Has(lookup.Snapshots) {
 		return nil, lookup.Unknown
 	}
 	key, ok := s.SnapshotKey()

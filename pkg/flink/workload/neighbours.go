@@ -2,7 +2,6 @@ package workload
 
 import (
 	"cmp"
-	"context"
 	"iter"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -12,53 +11,14 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 )
 
-// Resources finds Flink resources. One from a cache may be a summary.
-type Resources interface {
-	Resource(ctx context.Context, ref api.Ref) (*api.Resource, error)
-}
-
-// WholeResources finds all of a resource of which Resources may give only a summary.
-type WholeResources interface {
-	WholeResource(ctx context.Context, ref api.Ref) (*api.Resource, error)
-}
-
-// Operators knows the operator that runs each namespace's resources. A nil one has no defaults.
-type Operators interface {
-	Operator(ctx context.Context, namespace string) (*config.Operator, error)
-}
-
-// Namespace is what rules and policies ask about a namespace.
-type Namespace struct {
-	Labels      map[string]string
-	Terminating bool
-}
-
-// Namespaces finds namespaces.
-type Namespaces interface {
-	Namespace(ctx context.Context, name string) (Namespace, error)
-}
-
-// Fleet finds the resources that have something in common. They may be summaries.
-type Fleet interface {
-	// SessionJobs are the jobs that name a session cluster.
-	SessionJobs(ctx context.Context, cluster api.Ref) ([]*api.Resource, error)
-	// SlotsNeeded is the sum of SlotsNeeded over those jobs.
-	SlotsNeeded(ctx context.Context, jobs OtherJobs) (int64, error)
-	// UsersOf yields the resources that have a StateLocation with this ID.
-	UsersOf(ctx context.Context, location string) (iter.Seq[*api.Resource], error)
-}
-
-// OtherJobs are the jobs of a session cluster, leaving out the one that is being judged.
-type OtherJobs struct{ Cluster, Except api.Ref }
-
 var (
-	askResource    = lookup.Define(Resources.Resource, api.Ref.String)
-	askWhole       = lookup.Define(WholeResources.WholeResource, api.Ref.String)
-	askOperator    = lookup.Define(Operators.Operator, func(string) string { return "the operator's defaults" })
-	askNamespace   = lookup.Define(Namespaces.Namespace, func(name string) string { return "namespace " + redact.Quote(name) })
-	askSessionJobs = lookup.Define(Fleet.SessionJobs, describeJobs)
-	askSlots       = lookup.Define(Fleet.SlotsNeeded, func(jobs OtherJobs) string { return describeJobs(jobs.Cluster) })
-	askUsers       = lookup.Define(Fleet.UsersOf, func(string) string { return "where other resources keep their state" })
+	askResource    = lookup.Define(FleetSource, Fleet.Resource, api.Ref.String)
+	askWhole       = lookup.Define(FleetSource, Fleet.WholeResource, api.Ref.String)
+	askOperator    = lookup.Define(FleetSource, Fleet.Operator, func(string) string { return "the operator's defaults" })
+	askNamespace   = lookup.Define(FleetSource, Fleet.Namespace, func(name string) string { return "namespace " + redact.Quote(name) })
+	askSessionJobs = lookup.Define(FleetSource, Fleet.SessionJobs, describeJobs)
+	askSlots       = lookup.Define(FleetSource, Fleet.SlotsNeeded, func(jobs OtherJobs) string { return describeJobs(jobs.Cluster) })
+	askUsers       = lookup.Define(FleetSource, Fleet.UsersOf, func(string) string { return "where other resources keep their state" })
 )
 
 func describeJobs(cluster api.Ref) string { return "the session jobs of " + cluster.String() }

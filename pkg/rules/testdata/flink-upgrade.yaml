@@ -12,10 +12,11 @@
   change: *newer
   warn: flinkVersion
 
-- name: a policy that names the rule's former id
-  policy: {rules: {flink-downgrade: ignore}}
+- name: a policy that denies it
+  policy: {rules: {flink-upgrade: deny}}
   old: {}
   change: *newer
+  deny: flinkVersion
 
 - name: a stateless job
   old: {job: {upgradeMode: stateless}}

@@ -15,14 +15,14 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/cluster"
 	"github.com/flink-guard/flink-guard/internal/evidence/job"
+	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
-	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 	"github.com/flink-guard/flink-guard/test/controlplane"
+	"github.com/flink-guard/flink-guard/test/flinktest"
 	"github.com/flink-guard/flink-guard/test/operator/bed"
 	"github.com/flink-guard/flink-guard/test/operator/scenario"
 )
@@ -63,19 +63,19 @@ func (p *player) judge(ctx context.Context, record scenario.Record) (guard.Verdi
 	if record.Target == "" {
 		return guard.Verdict{}, nil
 	}
-	index, whole := cluster.NewIndex(), wholeResources{}
+	index := flinktest.NewCached()
 	index.SetComplete()
 	configMap := bed.OperatorConfigMap()
-	index.SetOperator(cluster.OperatorFrom(p.guard.Policy().Operator, &cluster.ConfigMap{Labels: configMap.Labels, Data: configMap.Data}))
-	req := guard.Request{Operation: rule.Create, Sources: []any{index, whole}, Now: record.Time, SkipNotes: true}
+	index.SetOperator(operator.From(p.guard.Policy().Operator, &operator.ConfigMap{Labels: configMap.Labels, Data: configMap.Data}))
+	req := guard.Request{Operation: rule.Create, Sources: guard.Sources{Fleet: index}, Now: record.Time, SkipNotes: true}
 	for _, o := range record.Before {
 		r, err := decode(p.withRecords(o, nil))
 		if err != nil {
 			return guard.Verdict{}, err
 		}
-		index.Put(r.Summary())
+		index.Put(r)
 		index.SetNamespace(o.GetNamespace(), workload.Namespace{})
-		if whole[r.Ref()] = r; o.GetName() == record.Target {
+		if o.GetName() == record.Target {
 			req.Operation, req.Old = rule.Update, r
 		}
 	}
@@ -86,7 +86,7 @@ func (p *player) judge(ctx context.Context, record scenario.Record) (guard.Verdi
 		if err != nil {
 			return guard.Verdict{}, err
 		}
-		req.Sources = append(req.Sources, jobs)
+		req.Sources.Jobs = jobs
 	}
 	switch step := record.Step; {
 	case step.Delete != "":
@@ -180,16 +180,6 @@ func answers(record scenario.Record) http.Handler {
 		}
 		_, _ = w.Write(answer) // The client reports an answer that is cut short.
 	})
-}
-
-// wholeResources stands for the API server, behind a cache of summaries.
-type wholeResources map[api.Ref]*api.Resource
-
-func (w wholeResources) WholeResource(_ context.Context, ref api.Ref) (*api.Resource, error) {
-	if r := w[ref]; r != nil {
-		return r, nil
-	}
-	return nil, lookup.ErrAbsent
 }
 
 func summarize(verdict guard.Verdict) scenario.Verdict {
