@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flink-guard/flink-guard/internal/evidence/reach"
 	"github.com/flink-guard/flink-guard/internal/report"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 )
@@ -83,10 +85,20 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 	r.Results = in.Judge(sources)
 	sayGaps(cmd, in.Run)
 	err = f.output.finish(cmd, r)
+	if slices.ContainsFunc(r.Results, unanswered) && !slices.ContainsFunc(r.Results, denied) && (err == nil || errors.Is(err, exitFindings)) {
+		say(cmd, "an image, a bucket or a snapshot gave no answer, so this is no pass")
+		return exitTrouble
+	}
 	if !f.files.cluster && slices.ContainsFunc(r.Results, deniedUpdate) {
 		say(cmd, "files do not show what is live; if a denied change is already applied, or reverts one that failed, check it with --cluster")
 	}
 	return err
+}
+
+func denied(r report.Result) bool { return !r.Allowed() }
+
+func unanswered(r report.Result) bool {
+	return slices.ContainsFunc(r.Unchecked, func(f lookup.Failure) bool { return reach.IsUnanswered(f.Err) })
 }
 
 func deniedUpdate(r report.Result) bool {

@@ -43,7 +43,8 @@ to see whether all of that state maps to an operator of the new job.
 It only reads, and uses your own credentials. What it could not reach is listed as not checked.
 Image layers are cached in your cache folder, or in FLINK_GUARD_CACHE.
 
-Exit code 0: all admitted. 1: something is denied. 2: something could not be read.`,
+Exit code 0: all admitted. 1: something is denied. 2: something could not be read, or an image,
+bucket or snapshot gave no answer and nothing is denied.`,
 		Example: `  flink-guard preflight job.yaml --cluster
   flink-guard preflight job.yaml --image registry.example.com/orders:42=orders.tar
   flink-guard preflight job.yaml --state s3://state/savepoints/savepoint-1a2b3c-4d5e --run-job`,

@@ -75,6 +75,7 @@ func (e *evaluation) conclude() Verdict {
 			e.apply(c)
 		}
 	}
+	e.verdict.Unchecked = e.subject.Evidence.Failures()
 	e.acknowledge()
 	if !e.verdict.Allowed() {
 		e.admitAnyway()

@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -24,6 +25,8 @@ type Verdict struct {
 	Acknowledged []Acknowledgement
 	// Exempted has one entry for each rule that an exemption silenced, with only that rule in Rules.
 	Exempted []policy.Exemption
+	// Unchecked are the look-ups that failed, whatever the policy makes of that.
+	Unchecked []lookup.Failure
 	// Bypassed are the denials that break-glass has lifted.
 	Bypassed []rule.Finding
 	Failures []Failure

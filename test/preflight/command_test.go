@@ -4,13 +4,19 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/iotest"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/stretchr/testify/assert"
@@ -129,17 +135,58 @@ func TestAnImageInARegistry(t *testing.T) {
 	run(t, manifest(t, withImage(repository+":2")), "--policy", policy).is(t, "", "warn image-missing")
 }
 
-func TestWhatCannotBeReachedIsListed(t *testing.T) {
+func TestWhatGivesNoAnswerIsListedAndIsNoPass(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
 	defer server.Close()
 	t.Setenv("AWS_ENDPOINT_URL_S3", server.URL)
 	job := manifest(t, withImage(server.Listener.Addr().String()+"/orders:1"), flinktest.Job("initialSavepointPath: 's3://state/sp'"))
 	r := run(t, job)
-	r.is(t, "refused access", "warn not-checked", "warn not-checked", "warn not-checked")
+	assert.Equal(t, []string{"warn not-checked", "warn not-checked", "warn not-checked"}, r.found)
+	assert.Contains(t, r.said, "refused access")
 	for _, what := range []string{"the image", "the bucket", "the snapshot"} {
 		assert.Contains(t, r.said, "could not check "+what)
 	}
-	assert.Equal(t, 1, run(t, job, "--fail-on", "warn").exit)
+	for _, flags := range [][]string{{}, {"--no-image"}, {"--no-storage"}, {"--policy", write(t, "policy.yaml", "rules: {not-checked: ignore}")}} {
+		assert.Equal(t, 2, run(t, append(flags, job)...).exit, flags)
+	}
+	assert.Equal(t, 1, run(t, manifest(t, "spec: {taskManager: {resource: {memory: 512m}}}"), "--no-image").exit, "a denial says more")
+}
+
+// cutting stands before a server, and breaks off the first few downloads whose path has some text.
+func cutting(t *testing.T, server, text string, times int64) (address string) {
+	target, err := url.Parse(server)
+	require.NoError(t, err)
+	var cuts atomic.Int64
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	proxy.ModifyResponse = func(r *http.Response) error {
+		if r.Request.Method == http.MethodGet && strings.Contains(r.Request.URL.Path, text) && cuts.Add(1) <= times {
+			r.Body = io.NopCloser(io.MultiReader(io.LimitReader(r.Body, 20), iotest.ErrReader(io.ErrUnexpectedEOF)))
+		}
+		return nil
+	}
+	front := httptest.NewServer(proxy)
+	t.Cleanup(front.Close)
+	return front.Listener.Addr().String()
+}
+
+func TestADownloadThatBreaksOffIsTriedAgain(t *testing.T) {
+	images.Push(t, registry(t)+"/shop/cut:1", jobImage(t))
+	for times, exit := range map[int64]int{1: 0, 1000: 2} {
+		t.Setenv("FLINK_GUARD_CACHE", t.TempDir())
+		r := run(t, manifest(t, withImage(cutting(t, "http://"+registry(t), "/blobs/", times)+"/shop/cut:1")), "--no-storage")
+		assert.Equal(t, exit, r.exit, r.said)
+	}
+}
+
+func TestARestartIsDeniedOnceTheTagIsPruned(t *testing.T) {
+	pruned := withImage(registry(t) + "/shop/pruned:1")
+	after := func(change string) result {
+		return run(t, manifest(t, pruned, change), "--old", manifest(t, pruned), "--no-storage")
+	}
+	after("spec: {restartNonce: 1}").is(t, "the registry has no image", "deny image-missing")
+	after(flinktest.Job("state: suspended")).is(t, "", "warn image-missing")
+	after(flinktest.Job("upgradeMode: savepoint")).is(t, "not new", "warn image-missing")
 }
 
 func TestAManifestCannotRedirectCredentials(t *testing.T) {

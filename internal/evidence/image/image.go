@@ -14,7 +14,9 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/flink-guard/flink-guard/internal/evidence/reach"
 	"github.com/flink-guard/flink-guard/pkg/flink/dist"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 )
 
 // layersAtOnce is how many layers are downloaded at the same time.
@@ -65,9 +67,20 @@ func (r *Reader) LocalPath(reference string) string {
 // Read gives the image's variant for the first of the architectures that it has, or else its first
 // Linux variant. A tag is looked up afresh each time, so the cache never changes the answer.
 // The error is lookup.ErrAbsent only if the registry has said that it has no such image.
-func (r *Reader) Read(ctx context.Context, reference string, architectures ...string) (*dist.Image, error) {
-	image, err := r.read(ctx, reference, architectures)
-	return image, withoutAnswer(err)
+func (r *Reader) Read(ctx context.Context, reference string, architectures ...string) (image *dist.Image, err error) {
+	read := func() error {
+		image, err = r.read(ctx, reference, architectures)
+		if _, final := errors.AsType[refusedError](err); final || errors.Is(err, lookup.ErrAbsent) {
+			return err
+		}
+		return reach.Unanswered(withoutAnswer(err))
+	}
+	if r.LocalPath(reference) != "" {
+		err = read()
+	} else {
+		err = reach.Retry(ctx, read)
+	}
+	return image, err
 }
 
 func (r *Reader) read(ctx context.Context, reference string, architectures []string) (*dist.Image, error) {
@@ -83,7 +96,7 @@ func (r *Reader) read(ctx context.Context, reference string, architectures []str
 		return nil, err
 	}
 	if len(variants) == 0 {
-		return nil, errors.New("it is an index without images")
+		return nil, refuse("it is an index without images")
 	}
 	chosen := choose(variants, architectures)
 	source, err := chosen.open()
@@ -120,7 +133,7 @@ func (r *Reader) read(ctx context.Context, reference string, architectures []str
 
 func (r *Reader) readLayers(ctx context.Context, reference string, sources []layerSource) (*tree, error) {
 	if len(sources) > r.limits.layers {
-		return nil, fmt.Errorf("it has more than %d layers", r.limits.layers)
+		return nil, refuse("it has more than %d layers", r.limits.layers)
 	}
 	layers, left, done := make([]*layer, len(sources)), newBudget(r.limits), 0
 	var progress sync.Mutex

@@ -59,7 +59,7 @@ func layerSources(image v1.Image, config *v1.ConfigFile, local bool) ([]layerSou
 		return nil, err
 	}
 	if len(layers) != len(config.RootFS.DiffIDs) {
-		return nil, errors.New("it is no container image: its configuration does not list its layers")
+		return nil, refuse("it is no container image: its configuration does not list its layers")
 	}
 	sources := make([]layerSource, len(layers))
 	for i, l := range layers {
@@ -178,7 +178,7 @@ type metered struct {
 
 func (m *metered) Read(p []byte) (int, error) {
 	if m.left < 0 {
-		return 0, errors.New("it unpacks to more than any image may")
+		return 0, refuse("it unpacks to more than any image may")
 	}
 	if err := m.ctx.Err(); err != nil {
 		return 0, err

@@ -31,13 +31,18 @@ func newBudget(l limits) *budget { return &budget{limits: l} }
 func (b *budget) spend(u usage) error {
 	switch {
 	case b.entries.Add(u.Entries) > b.limits.entries:
-		return fmt.Errorf("the image has more than %d files", b.limits.entries)
+		return refuse("the image has more than %d files", b.limits.entries)
 	case b.names.Add(u.Names) > b.limits.names:
-		return fmt.Errorf("the image's paths add up to more than %d MiB", b.limits.names>>20)
+		return refuse("the image's paths add up to more than %d MiB", b.limits.names>>20)
 	case u.Unpacked > b.limits.unpacked || b.unpacked.Add(u.Unpacked) > b.limits.unpacked:
-		return fmt.Errorf("the image unpacks to more than %d GiB", b.limits.unpacked>>30)
+		return refuse("the image unpacks to more than %d GiB", b.limits.unpacked>>30)
 	case b.kept.Add(u.Kept) > b.limits.kept:
-		return fmt.Errorf("the image has more than %d GiB of jars and small files", b.limits.kept>>30)
+		return refuse("the image has more than %d GiB of jars and small files", b.limits.kept>>30)
 	}
 	return nil
 }
+
+// refusedError says that the image is none that can be read, however often it is tried.
+type refusedError struct{ error }
+
+func refuse(format string, args ...any) error { return refusedError{fmt.Errorf(format, args...)} }

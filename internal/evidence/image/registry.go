@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"time"
 
 	dockerconfig "github.com/docker/cli/cli/config"
 	"github.com/docker/cli/cli/config/credentials"
@@ -22,11 +21,11 @@ import (
 func registryVariants(ctx context.Context, reference string) ([]variant, error) {
 	parsed, err := name.ParseReference(reference)
 	if err != nil {
-		return nil, errors.New("it is not an image reference")
+		return nil, refuse("it is not an image reference")
 	}
 	found, err := remote.Get(parsed, remote.WithContext(ctx), remote.WithAuthFromKeychain(namedOnly{}),
 		remote.WithTransport(reach.Transport()), remote.WithJobs(layersAtOnce), remote.WithUserAgent("flink-guard"),
-		remote.WithRetryBackoff(remote.Backoff{Duration: 200 * time.Millisecond, Factor: 3, Steps: 3}))
+		remote.WithRetryBackoff(remote.Backoff{Steps: 1})) // Read tries all of it again
 	switch {
 	case err != nil:
 		return nil, registryError(parsed.Context().RegistryStr(), err)

@@ -53,7 +53,7 @@ func newTree(layers []*layer, c *cache, room int64) (*tree, error) {
 		}
 		for _, e := range l.Entries {
 			if t.add(l, e); t.room < 0 {
-				return nil, fmt.Errorf("the image has more than %d directories", room)
+				return nil, refuse("the image has more than %d directories", room)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package image
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func (w *indexWalk) entries(index v1.ImageIndex, entries []v1.Descriptor) (varia
 		case platform != nil && entry.MediaType.IsImage():
 			more = []variant{{platformName(platform.OS, platform.Architecture), func() (v1.Image, error) { return index.Image(entry.Digest) }}}
 		case w.opened == maxIndexed:
-			return nil, fmt.Errorf("its index refers to more than %d others", maxIndexed)
+			return nil, refuse("its index refers to more than %d others", maxIndexed)
 		case entry.MediaType.IsIndex():
 			w.opened++
 			more, err = w.index(index.ImageIndex(entry.Digest))

@@ -59,7 +59,7 @@ func (a *azureAccount) bucket(ctx context.Context, host, name string) (bucket, e
 		client, err = container.NewClient(address, a.signIn, options)
 	}
 	if err != nil {
-		return nil, errors.New("the Azure connection string or key is malformed")
+		return nil, reach.Unanswered(errors.New("the Azure connection string or key is malformed"))
 	}
 	return azureContainer{client}, nil
 }
@@ -81,7 +81,7 @@ func azureSignIn(ctx context.Context) (azcore.TokenCredential, error) {
 		_, err = signIn.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{"https://storage.azure.com/.default"}})
 	}
 	if err != nil {
-		return nil, errors.New("no working Azure credentials were found; run `az login`, or set AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY")
+		return nil, reach.Unanswered(errors.New("no working Azure credentials were found; run `az login`, or set AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY"))
 	}
 	return signIn, nil
 }
@@ -117,7 +117,7 @@ func (c azureContainer) stat(ctx context.Context, key string) (Entry, error) {
 }
 
 func (c azureContainer) open(ctx context.Context, key string, size int64) (io.ReadSeekCloser, error) {
-	return &object{size: size, from: func(offset int64) (io.ReadCloser, error) {
+	return &object{ctx: ctx, size: size, from: func(offset int64) (io.ReadCloser, error) {
 		out, err := c.client.NewBlobClient(key).DownloadStream(ctx, &blob.DownloadStreamOptions{Range: blob.HTTPRange{Offset: offset}})
 		if err != nil {
 			return nil, azureError(err)

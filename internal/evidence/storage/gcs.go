@@ -47,7 +47,7 @@ func (a *gcsAccount) bucket(ctx context.Context, name string) (bucket, error) {
 			_, err = tokens.Token()
 		}
 		if err != nil {
-			a.err = errors.New("no working Google credentials were found; `gcloud auth application-default print-access-token` says why")
+			a.err = reach.Unanswered(errors.New("no working Google credentials were found; `gcloud auth application-default print-access-token` says why"))
 		}
 		a.client.Transport, a.endpoint = &oauth2.Transport{Source: tokens, Base: a.client.Transport}, "https://storage.googleapis.com"
 	})
@@ -110,7 +110,7 @@ func (b gcsBucket) stat(ctx context.Context, key string) (Entry, error) {
 }
 
 func (b gcsBucket) open(ctx context.Context, key string, size int64) (io.ReadSeekCloser, error) {
-	return &object{size: size, from: func(offset int64) (io.ReadCloser, error) {
+	return &object{ctx: ctx, size: size, from: func(offset int64) (io.ReadCloser, error) {
 		return b.get(ctx, "/"+url.PathEscape(key)+"?alt=media", offset, errNoFile)
 	}}, nil
 }

@@ -1,8 +1,11 @@
 package storage
 
 import (
+	"context"
 	"errors"
 	"io"
+
+	"github.com/flink-guard/flink-guard/internal/evidence/reach"
 )
 
 // worthSkipping is the gap from which a new request is cheaper than reading on.
@@ -10,6 +13,7 @@ const worthSkipping = 4 << 20
 
 // object reads a file in a bucket, and makes a request only when it is read.
 type object struct {
+	ctx  context.Context // that of the call which opened it
 	size int64
 	from func(offset int64) (io.ReadCloser, error)
 
@@ -18,19 +22,25 @@ type object struct {
 	bodyAt, at int64
 }
 
-func (o *object) Read(p []byte) (int, error) {
+// Read takes up a download that breaks off where it stopped.
+func (o *object) Read(p []byte) (n int, err error) {
 	if o.at >= o.size {
 		return 0, io.EOF
 	}
-	if err := o.catchUp(); err != nil {
-		return 0, err
-	}
-	n, err := o.body.Read(p)
-	o.at += int64(n)
-	o.bodyAt = o.at
-	if (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) && o.at < o.size {
-		err = errBrokeOff
-	}
+	err = reach.Retry(o.ctx, func() error {
+		if err := o.catchUp(); err != nil {
+			return unanswered(err)
+		}
+		n, err = o.body.Read(p)
+		o.at += int64(n)
+		if o.bodyAt = o.at; err != nil {
+			_ = o.Close()
+		}
+		if err != nil && n == 0 {
+			return reach.Unanswered(errBrokeOff)
+		}
+		return nil
+	})
 	return n, err
 }
 

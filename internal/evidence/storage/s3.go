@@ -58,13 +58,13 @@ func (a *s3Account) load(ctx context.Context) (*s3.Client, error) {
 func (a *s3Account) bucket(ctx context.Context, name string) (bucket, error) {
 	client, err := a.load(ctx)
 	if err != nil {
-		return nil, err
+		return nil, reach.Unanswered(err)
 	}
 	a.signIn.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, credentialsTimeout)
 		defer cancel()
 		if _, err := client.Options().Credentials.Retrieve(ctx); err != nil {
-			a.signInErr = errors.New("no working AWS credentials were found; `aws sts get-caller-identity` says why")
+			a.signInErr = reach.Unanswered(errors.New("no working AWS credentials were found; `aws sts get-caller-identity` says why"))
 		}
 	})
 	return &s3Bucket{client: client, name: name}, a.signInErr
@@ -121,7 +121,7 @@ func (b *s3Bucket) stat(ctx context.Context, key string) (Entry, error) {
 }
 
 func (b *s3Bucket) open(ctx context.Context, key string, size int64) (io.ReadSeekCloser, error) {
-	return &object{size: size, from: func(offset int64) (io.ReadCloser, error) {
+	return &object{ctx: ctx, size: size, from: func(offset int64) (io.ReadCloser, error) {
 		out, err := call(ctx, b, b.client.GetObject, &s3.GetObjectInput{Bucket: &b.name, Key: &key, Range: new(rangeFrom(offset))})
 		if err != nil {
 			return nil, err

@@ -16,6 +16,8 @@ import (
 	"io/fs"
 	"sync"
 	"time"
+
+	"github.com/flink-guard/flink-guard/internal/evidence/reach"
 )
 
 // maxListed bounds one directory's listing.
@@ -81,6 +83,14 @@ func (s *Storage) locate(ctx context.Context, path string) (bucket, string, erro
 	return b, key, err
 }
 
+// unanswered marks any error but those which settle that a path is absent, or is not to be had here.
+func unanswered(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrElsewhere) {
+		return err
+	}
+	return reach.Unanswered(err)
+}
+
 func (s *Storage) open(ctx context.Context, where place) (bucket, error) {
 	switch where.store {
 	case storeS3:
@@ -102,7 +112,8 @@ func (s *Storage) Stat(ctx context.Context, path string) (Entry, error) {
 	if key == "" {
 		return Entry{}, errNoFile
 	}
-	return b.stat(ctx, key)
+	entry, err := b.stat(ctx, key)
+	return entry, unanswered(err)
 }
 
 // List gives what is directly in a directory. One that does not exist is empty, unless its bucket is absent too.
@@ -128,7 +139,7 @@ func (s *Storage) walk(ctx context.Context, dir string, yield func(Entry) bool) 
 	if err != nil {
 		return err
 	}
-	return b.list(ctx, key, yield)
+	return unanswered(b.list(ctx, key, yield))
 }
 
 // Open reads a file. Seeking far ahead skips the download of what lies between.
@@ -148,5 +159,6 @@ func (s *Storage) openEntry(ctx context.Context, path string, entry Entry) (io.R
 	if err != nil {
 		return nil, err
 	}
-	return b.open(ctx, key, entry.Size)
+	file, err := b.open(ctx, key, entry.Size)
+	return file, unanswered(err)
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/internal/evidence/reach"
 )
 
 func TestAPathChoosesOnlyABucketAndAKey(t *testing.T) {
@@ -148,7 +150,7 @@ func TestAzureCredentialsStayWithTheirAccount(t *testing.T) {
 func TestSeekingFarSkipsTheDownload(t *testing.T) {
 	content := strings.Repeat("0123456789", worthSkipping/5)
 	var requests []int64
-	file := &object{size: int64(len(content)) + 1, from: func(offset int64) (io.ReadCloser, error) {
+	file := &object{ctx: t.Context(), size: int64(len(content)) + 1, from: func(offset int64) (io.ReadCloser, error) {
 		requests = append(requests, offset)
 		return io.NopCloser(strings.NewReader(content[offset:])), nil
 	}}
@@ -163,4 +165,20 @@ func TestSeekingFarSkipsTheDownload(t *testing.T) {
 	assert.Equal(t, []int64{0, worthSkipping + 2000, 7}, requests)
 	_, err := io.Copy(io.Discard, file)
 	assert.ErrorIs(t, err, errBrokeOff)
+}
+
+func TestADownloadThatBreaksOffIsTakenUpAgain(t *testing.T) {
+	const content = "0123456789"
+	brokenAfter := func(n int64) io.Reader {
+		return &object{ctx: t.Context(), size: int64(len(content)), from: func(offset int64) (io.ReadCloser, error) {
+			return io.NopCloser(io.LimitReader(strings.NewReader(content[offset:]), n)), nil
+		}}
+	}
+	read, err := io.ReadAll(brokenAfter(3))
+	require.NoError(t, err)
+	assert.Equal(t, content, string(read))
+
+	_, err = io.ReadAll(brokenAfter(0))
+	assert.True(t, reach.IsUnanswered(err), err)
+	assert.NotErrorIs(t, err, io.ErrUnexpectedEOF, "that would pass for a damaged file")
 }
