@@ -333,11 +333,8 @@ spec:
             - --ca-validity=43800h
             - --ca-overlap=10m
           env:
-            - name: GOMEMLIMIT
-              valueFrom:
-                resourceFieldRef:
-                  resource: limits.memory
-                  divisor: "1"
+            - {name: GOGC, value: "400"}
+            - {name: GOMEMLIMIT, value: "140MiB"}
           ports:
             - {name: https, containerPort: 10250}
             - {name: metrics, containerPort: 8080}
@@ -412,11 +409,8 @@ spec:
             - --metrics-bind-address=:8080
             - --log-level=info
           env:
-            - name: GOMEMLIMIT
-              valueFrom:
-                resourceFieldRef:
-                  resource: limits.memory
-                  divisor: "1"
+            - {name: GOGC, value: "400"}
+            - {name: GOMEMLIMIT, value: "140MiB"}
           ports:
             - {name: metrics, containerPort: 8080}
           readinessProbe:
@@ -429,7 +423,7 @@ spec:
           terminationMessagePolicy: FallbackToLogsOnError
           resources:
             limits:
-              memory: 160Mi
+              memory: 256Mi
             requests:
               cpu: 20m
               memory: 64Mi

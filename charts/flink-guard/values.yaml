@@ -30,6 +30,12 @@ breakGlass:
 # Where a job's REST API is, with {name} and {namespace} of its deployment.
 # Empty means the job's own Service. "off", in quotes, asks no job.
 flinkRestURL: ""
+# For jobs that serve REST over TLS.
+flinkRestTLS:
+  # A Secret in this namespace whose ca.crt signs their certificates.
+  secretName: ""
+  # Whether it also has tls.crt and tls.key, for jobs with security.ssl.rest.authentication-enabled.
+  clientCertificate: false
 
 webhook:
   # Check, but fill in nothing. Run `flink-guard fix --cluster` before turning this on.
@@ -126,4 +132,4 @@ reporter:
       cpu: 20m
       memory: 64Mi
     limits:
-      memory: 160Mi
+      memory: 256Mi

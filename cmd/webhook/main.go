@@ -42,6 +42,7 @@ type options struct {
 	noCluster    bool
 	trust        operator.Trust
 	flinkRestURL job.URL
+	flinkRestTLS job.TLS
 	logLevel     string
 }
 
@@ -63,6 +64,7 @@ func main() {
 	flags.BoolVar(&o.noCluster, "no-cluster", false, "look nothing up, and assume no operator defaults")
 	o.trust.AddFlags(flags)
 	o.flinkRestURL.AddFlag(flags, "the job's own Service")
+	o.flinkRestTLS.AddFlags(flags)
 	flags.StringVar(&o.logLevel, "log-level", "info", "debug, info, warn or error")
 	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "no-cluster")
 
@@ -98,7 +100,7 @@ func (o *options) run(stop context.Context) error {
 		Tasks: []func(context.Context) error{certificates.Run}, Ready: []func() error{certificates.Ready},
 	}
 
-	jobs, err := job.New(job.Options{URL: o.flinkRestURL, Config: config})
+	jobs, err := job.New(job.Options{URL: o.flinkRestURL, TLS: o.flinkRestTLS, Config: config})
 	if err != nil {
 		return err
 	}

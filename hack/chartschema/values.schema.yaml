@@ -41,6 +41,12 @@ properties:
     properties:
       serviceAccounts: {type: array, items: {type: string, pattern: '^[a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*$'}}
   flinkRestURL: {type: string, pattern: '^(|off|https?://.+)$'}
+  flinkRestTLS:
+    type: object
+    additionalProperties: false
+    properties:
+      secretName: {type: string}
+      clientCertificate: {type: boolean}
   webhook:
     type: object
     additionalProperties: false

@@ -21,11 +21,13 @@ type kubeFlags struct {
 	overrides  clientcmd.ConfigOverrides
 	timeout    time.Duration
 	restURL    job.URL
+	restTLS    job.TLS
 }
 
 func (f *kubeFlags) register(flags *pflag.FlagSet) {
 	f.registerConnection(flags)
 	f.restURL.AddFlag(flags, "the API server's service proxy")
+	f.restTLS.AddFlags(flags)
 }
 
 // registerConnection is for a command that says for itself how jobs are asked.
@@ -59,5 +61,5 @@ func (f *kubeFlags) load() (config *rest.Config, namespace string, err error) {
 
 // jobs is the source that asks running jobs, from outside their cluster.
 func (f *kubeFlags) jobs(config *rest.Config) (*job.Client, error) {
-	return job.New(job.Options{URL: f.restURL, Config: config, Proxy: true})
+	return job.New(job.Options{URL: f.restURL, TLS: f.restTLS, Config: config, Proxy: true})
 }

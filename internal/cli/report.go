@@ -61,6 +61,7 @@ findings if that CRD is installed, and serves gauges on /metrics. It never write
 	f.trust.AddFlags(flags)
 	f.kube.registerConnection(flags)
 	f.kube.restURL.AddFlag(flags, "in a pod the job's own Service, and elsewhere the API server's service proxy")
+	f.kube.restTLS.AddFlags(flags)
 	return cmd
 }
 
@@ -87,7 +88,7 @@ func (f *reporterFlags) run(cmd *cobra.Command) (err error) {
 		return err
 	}
 	inPod, err := rest.InClusterConfig()
-	if o.Jobs, err = job.New(job.Options{URL: f.kube.restURL, Config: o.Config, Proxy: err != nil || inPod.Host != o.Config.Host}); err != nil {
+	if o.Jobs, err = job.New(job.Options{URL: f.kube.restURL, TLS: f.kube.restTLS, Config: o.Config, Proxy: err != nil || inPod.Host != o.Config.Host}); err != nil {
 		return err
 	}
 	watching := rest.CopyConfig(o.Config)

@@ -97,8 +97,8 @@ func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *ent
 	// A blue/green deployment's job is its child's, which has the gauge.
 	if !w.Is(workload.Jobs) || !w.Stateful() || resource.Kind == api.KindBlueGreen {
 		known.stalled = false
-	} else if job, outcome := upgrade.Running(w); outcome != lookup.Failed { // Silence is no sign of recovery.
-		known.stalled = outcome == lookup.Found && job.Stalled()
+	} else if _, outcome := upgrade.Running(w); outcome != lookup.Failed { // Silence is no sign of recovery.
+		known.stalled = upgrade.Held(w).Checkpoints().Stalled
 	}
 	return findings
 }

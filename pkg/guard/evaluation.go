@@ -76,6 +76,7 @@ func (e *evaluation) conclude() Verdict {
 		}
 	}
 	e.verdict.Unchecked = e.subject.Evidence.Failures()
+	e.admitLostState()
 	e.acknowledge()
 	if !e.verdict.Allowed() {
 		e.admitAnyway()

@@ -56,7 +56,7 @@ func withoutCheckpoints(job *workload.Workload) truth.Value {
 		return truth.No
 	}
 	c := upgrade.Held(job).Checkpoints()
-	return min(c.Taken.Not(), max(truth.Of(c.Healthy), truth.Maybe))
+	return min(c.Absent(), max(truth.Of(c.Healthy || c.Silent), truth.Maybe))
 }
 
 // reportJobs reports the jobs that run on the cluster and would be harmed, if there are any.

@@ -133,9 +133,15 @@ func TestWhatTheRunningJobSaysOutranksItsSpec(t *testing.T) {
 			noCheckpoints(j)
 			j.Vertices[0].Running = false
 		}), "warn checkpoint-missing"},
-		"none in many intervals":     {"", restart, healthyJob(128, func(j *rest.Job) { j.Checkpoints.Last = nil }), "deny checkpoint-missing"},
-		"the first is still to come": {"", restart, healthyJob(128, func(j *rest.Job) { j.Age, j.Checkpoints.Last = time.Minute, nil }), "warn checkpoint-missing"},
-		"the last is old":            {"", restart, healthyJob(128, func(j *rest.Job) { j.Checkpoints.Last.Age = 5 * time.Minute }), "warn checkpoint-missing"},
+		"none in many intervals":         {"", restart, healthyJob(128, func(j *rest.Job) { j.Checkpoints.Last = nil }), "warn checkpoint-missing"},
+		"a stalled job can be suspended": {"", flinktest.Job("state: suspended"), healthyJob(128, func(j *rest.Job) { j.Checkpoints.Last = nil }), "warn checkpoint-missing"},
+		"a job that has just recovered": {"", restart, healthyJob(128, func(j *rest.Job) {
+			j.Checkpoints.Last.Age, j.Checkpoints.Restored = 3*time.Hour, &rest.Checkpoint{Age: time.Second}
+		}), ""},
+		"only the job can clear a missing interval": {noInterval, adopt, nil, "deny checkpoint-missing"},
+		"silence alone denies nothing":              {"", restart, nil, ""},
+		"the first is still to come":                {"", restart, healthyJob(128, func(j *rest.Job) { j.Age, j.Checkpoints.Last = time.Minute, nil }), "warn checkpoint-missing"},
+		"the last is old":                           {"", restart, healthyJob(128, func(j *rest.Job) { j.Checkpoints.Last.Age = 5 * time.Minute }), "warn checkpoint-missing"},
 		"the operator falls back on a savepoint": {
 			flinktest.Config("kubernetes.operator.job.upgrade.last-state.max.allowed.checkpoint.age: 10min"), restart, healthyJob(128, noCheckpoints), "",
 		},

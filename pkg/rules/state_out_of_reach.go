@@ -1,11 +1,14 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -36,8 +39,7 @@ var stateOutOfReach = rule.Rule{
 			location := workload.ParseLocation(dir)
 			if !location.Local() {
 				if key, moved := otherEndpoint(before, s.Workload); moved && strings.HasPrefix(location.Scheme, "s3") {
-					r.AtField(s.ConfigField(key)).Unsure().Problem("the job's state is in %s at the old endpoint", redact.Quote(dir)).
-						Fix("make sure that the new endpoint serves the same files")
+					reportEndpoint(r.AtField(s.ConfigField(key)).Unsure(), state, dir)
 					return
 				}
 				continue
@@ -52,12 +54,23 @@ var stateOutOfReach = rule.Rule{
 					Problem("the job's state in %s is on %s, but the new pods would look on %s", redact.Quote(dir), describePlace(was), describePlace(is)).
 					Fix("keep that volume mounted as it is for this upgrade, and mount the new one at another path")
 				if was == "" {
-					report.Fatal().Fix("upgrade through a savepoint in a directory that both the old and the new pods can reach, such as a bucket")
+					report.Fatal().UnsureUnless(!s.Change.LostAnyway()).
+						Fix("upgrade through a savepoint in a directory that both the old and the new pods can reach, such as a bucket; " +
+							"or give up the state, and make this one change under upgradeMode: stateless")
 				}
 				return
 			}
 		}
 	},
+}
+
+func reportEndpoint(report rule.Report, state upgrade.State, dir string) {
+	if slices.ContainsFunc(state.Writer().StateDirs(), func(old config.Value) bool { return strings.HasPrefix(old.Text, "s3") }) {
+		report.Problem("the job's state is in %s at the old endpoint", redact.Quote(dir)).Fix("make sure that the new endpoint serves the same files")
+		return
+	}
+	report.Problem("the savepoint in %s is written by the old pods, which do not have this endpoint", redact.Quote(dir)).
+		Fix("first add the S3 settings and the plugin, and move the directories in a second change")
 }
 
 func describePlace(place string) string {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -23,7 +25,7 @@ var statefulDelete = rule.Rule{
 		"If it destroys the only copy of the state, it denies. `savepoint-on-deletion` takes no savepoint of a job that is not running, in a foreground delete " +
 		"such as Argo CD's prune, or when a session cluster is deleted under its jobs. " +
 		"An acknowledgement must be on the object before it is deleted. The deletion of a namespace is never held up.",
-	Fix:  "First suspend the job with `upgradeMode: savepoint`, or set `" + string(savepointOnDeletion) + ": \"true\"`.",
+	Fix:  "First suspend the job with `upgradeMode: savepoint`. `" + string(savepointOnDeletion) + "` passes too, but with it a foreground delete never ends.",
 	On:   workload.Runnable,
 	When: rule.OnDelete,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
@@ -58,7 +60,11 @@ func checkJobDelete(s *rule.Subject, r *rule.Reporter) {
 	if runs && !orphaned {
 		destroyed, why = onlyCopy(held)
 	}
-	report := r.At("job.upgradeMode").If(matters).Fix("%s", howToKeep(s, canSave, runs && !orphaned))
+	report := r.At("job.upgradeMode").If(matters).Fix("%s", howToKeep(s, runs && !orphaned))
+	// Refusing saves nothing if the savepoint that the fix asks for would be lost too.
+	if dir := s.Running().Config.AsOperatorReads(config.SavepointDir); destroyed == truth.Yes && dir.IsGiven() && upgrade.GoesWithAPod(s.Running(), dir.Text) {
+		report.Unsure().Fix("to keep it, first take a savepoint to a bucket with a FlinkStateSnapshot")
+	}
 	switch destroyed {
 	case truth.Yes:
 		report.Problem("%s takes no savepoint and destroys the only copy of its state, as it %s", deleting, why)
@@ -79,10 +85,8 @@ func describeDelete(s *rule.Subject, runs bool) string {
 	return "a foreground delete of this stateful job"
 }
 
-func howToKeep(s *rule.Subject, canSave, runs bool) string {
+func howToKeep(s *rule.Subject, runs bool) string {
 	switch {
-	case canSave && !s.Config.AsOperatorReads(config.SavepointDir).IsBlank():
-		return "first set " + string(savepointOnDeletion) + `: "true", which restarts nothing`
 	case !runs:
 		return "note that path if you need the state again, as nothing else will point at it"
 	case !s.History().Job.Running():
@@ -107,9 +111,12 @@ func onlyCopy(held upgrade.State) (destroyed truth.Value, why string) {
 	case job.Is(workload.Application) && dir.Path != "" && pod.DurabilityOf(job, workload.JobManager, dir) == pod.OnPodVolume:
 		return truth.Yes, "keeps its checkpoints on a volume that goes with the pod"
 	case c.Taken == truth.Maybe:
-		return truth.Maybe, "was deployed without a checkpoint interval"
+		if c.Silent {
+			return c.Absent(), "was deployed without a checkpoint interval, and did not say whether its code sets one"
+		}
+		return c.Absent(), "was deployed without a checkpoint interval"
 	case c.Source == upgrade.Measured && !c.Completed:
-		return max(truth.Of(c.Stalled), truth.Maybe), "has completed no checkpoint"
+		return truth.Maybe, "has completed no checkpoint"
 	}
 	return truth.No, ""
 }
@@ -142,7 +149,8 @@ func checkClusterDelete(s *rule.Subject, r *rule.Reporter) {
 
 // isActiveSide is No for a blue/green child that its parent has replaced, or that is collected after its parent.
 func isActiveSide(s *rule.Subject) truth.Value {
-	if _, isChild := s.Resource.BlueGreenParent(); !isChild {
+	// Whoever may edit a resource can give it an owner, but not the name of that owner's child.
+	if name, owned := s.Resource.BlueGreenParent(); !owned || !slices.Contains([]string{name + "-blue", name + "-green"}, s.Resource.Metadata.Name) {
 		return truth.Yes
 	}
 	parent, presence := workload.Get(s.Evidence, family(s.Resource))
@@ -152,7 +160,8 @@ func isActiveSide(s *rule.Subject) truth.Value {
 	case presence == lookup.Absent || parent.Terminating():
 		return truth.No
 	}
-	return truth.Of(workload.Resolve(parent, s.Evidence).History().Holder.Ref() == s.Resource.Ref())
+	holder := workload.Resolve(parent, s.Evidence).History().Holder
+	return truth.Of(holder == parent || holder.Ref() == s.Resource.Ref())
 }
 
 // namespaceMayBeGoing is also true of a namespace that could not be read, so that no doubt holds up its deletion.

@@ -80,3 +80,35 @@ labels:
   {{- end }}
 {{- end }}
 {{- end }}
+
+{{/* The flags that say how running jobs are asked. */}}
+{{- define "flink-guard.flinkRestArgs" -}}
+{{- with .Values.flinkRestURL }}
+- {{ printf "--flink-rest-url=%s" . | quote }}
+{{- end }}
+{{- $tls := .Values.flinkRestTLS | default dict }}
+{{- if $tls.secretName }}
+- --flink-rest-ca=/etc/flink-guard/flink-rest/ca.crt
+{{- if $tls.clientCertificate }}
+- --flink-rest-cert=/etc/flink-guard/flink-rest/tls.crt
+- --flink-rest-key=/etc/flink-guard/flink-rest/tls.key
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/*
+Go's collector, for a container with these resources. It runs seldom while the heap is small, and keeps a large
+one within 55% of the memory limit. The rest is for the program's own code, and for a burst.
+*/}}
+{{- define "flink-guard.runtimeEnv" -}}
+{{- $limit := dig "limits" "memory" "" (. | default dict) | toString -}}
+{{- $units := dict "" 1 "k" 1e3 "M" 1e6 "G" 1e9 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 -}}
+{{- $unit := regexFind "[A-Za-z]*$" $limit -}}
+{{- $bytes := mulf (trimSuffix $unit $limit) (get $units $unit) -}}
+{{- if $bytes -}}
+- {name: GOGC, value: "400"}
+- {name: GOMEMLIMIT, value: "{{ divf (mulf $bytes 0.55) 1048576 | int }}MiB"}
+{{- else -}}
+[]
+{{- end -}}
+{{- end }}

@@ -66,8 +66,8 @@ spec:
             {{- with include "flink-guard.operatorArgs" . | trim }}
             {{- . | nindent 12 }}
             {{- end }}
-            {{- with .Values.flinkRestURL }}
-            - {{ printf "--flink-rest-url=%s" . | quote }}
+            {{- with include "flink-guard.flinkRestArgs" . | trim }}
+            {{- . | nindent 12 }}
             {{- end }}
             {{- if $selfManaged }}
             - --cert-secret={{ .Release.Namespace }}/{{ include "flink-guard.secretName" . }}
@@ -83,11 +83,7 @@ spec:
             - --cert-manager-certificate={{ .Release.Namespace }}/{{ $name }}
             {{- end }}
           env:
-            - name: GOMEMLIMIT
-              valueFrom:
-                resourceFieldRef:
-                  resource: limits.memory
-                  divisor: "1"
+            {{- include "flink-guard.runtimeEnv" .Values.resources | nindent 12 }}
           ports:
             - {name: https, containerPort: {{ .Values.ports.webhook }}}
             - {name: metrics, containerPort: {{ .Values.ports.metrics }}}
@@ -110,10 +106,16 @@ spec:
               drop: [ALL]
           volumeMounts:
             - {name: policy, mountPath: /etc/flink-guard/policy, readOnly: true}
+            {{- if (.Values.flinkRestTLS | default dict).secretName }}
+            - {name: flink-rest, mountPath: /etc/flink-guard/flink-rest, readOnly: true}
+            {{- end }}
             {{- if not $selfManaged }}
             - {name: tls, mountPath: /etc/flink-guard/tls, readOnly: true}
             {{- end }}
       volumes:
+        {{- with (.Values.flinkRestTLS | default dict).secretName }}
+        - {name: flink-rest, secret: {secretName: {{ . | quote }}}}
+        {{- end }}
         - name: policy
           configMap:
             name: {{ $name }}

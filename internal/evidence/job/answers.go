@@ -18,10 +18,22 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
-// read asks for a job, and then for its checkpoints if it can have any.
+// read asks for a job and its checkpoints side by side, so that a slow job is waited for once.
 func read(ctx context.Context, from *endpoint, id string) (*running.Job, error) {
+	var (
+		details             jobDetails
+		config              checkpointConfig
+		stats               checkpointStats
+		configErr, statsErr error
+		both                sync.WaitGroup
+	)
+	ctx, cancel := context.WithCancel(ctx)
+	defer both.Wait()
+	defer cancel()
+	both.Go(func() { configErr = from.get(ctx, "/jobs/"+id+"/checkpoints/config", maxOtherSize, &config) })
+	both.Go(func() { statsErr = from.get(ctx, "/jobs/"+id+"/checkpoints", maxOtherSize, &stats) })
+
 	notFound := statusError(http.StatusNotFound)
-	var details jobDetails
 	switch err := from.get(ctx, "/jobs/"+id, maxJobSize, &details); {
 	case errors.Is(err, notFound):
 		return nil, errNoSuchJob
@@ -35,14 +47,6 @@ func read(ctx context.Context, from *endpoint, id string) (*running.Job, error) 
 		return job, nil
 	}
 
-	var (
-		config              checkpointConfig
-		stats               checkpointStats
-		configErr, statsErr error
-		both                sync.WaitGroup
-	)
-	both.Go(func() { configErr = from.get(ctx, "/jobs/"+id+"/checkpoints/config", maxOtherSize, &config) })
-	statsErr = from.get(ctx, "/jobs/"+id+"/checkpoints", maxOtherSize, &stats)
 	both.Wait()
 	switch err := cmp.Or(configErr, statsErr); {
 	case errors.Is(err, notFound): // It has no checkpoint coordinator yet.
@@ -157,19 +161,21 @@ type checkpointStats struct {
 	Latest *struct {
 		Completed *checkpoint `json:"completed"`
 		Restored  *checkpoint `json:"restored"`
+		Failed    *checkpoint `json:"failed"`
 	} `json:"latest"`
 }
 
 type checkpoint struct {
 	Acknowledged millis `json:"latest_ack_timestamp"`
 	Restored     millis `json:"restore_timestamp"`
+	Failed       millis `json:"failure_timestamp"`
 }
 
 func (c *checkpoint) at(now millis) *running.Checkpoint {
 	if c == nil {
 		return nil
 	}
-	return &running.Checkpoint{Age: now.since(max(c.Acknowledged, c.Restored))}
+	return &running.Checkpoint{Age: now.since(max(c.Acknowledged, c.Restored, c.Failed))}
 }
 
 func checkpoints(config checkpointConfig, stats checkpointStats, now millis) *running.Checkpoints {
@@ -177,7 +183,7 @@ func checkpoints(config checkpointConfig, stats checkpointStats, now millis) *ru
 		Timeout: config.Timeout.duration(), MinPause: config.MinPause.duration(),
 		Retention: running.NotRetained, Backend: backends[config.Backend],
 		InJobManager: config.Storage == "JobManagerCheckpointStorage",
-		Last:         stats.Latest.Completed.at(now), Restored: stats.Latest.Restored.at(now),
+		Last:         stats.Latest.Completed.at(now), Restored: stats.Latest.Restored.at(now), Failed: stats.Latest.Failed.at(now),
 	}
 	if *config.Interval != math.MaxInt64 {
 		c.Interval = config.Interval.duration()

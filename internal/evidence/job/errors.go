@@ -13,7 +13,9 @@ var (
 	errSlow        = errors.New("it did not answer in time")
 	errNoTime      = errors.New("there was no time left to ask it")
 	errUnreachable = errors.New("it cannot be reached")
-	errUnverified  = errors.New("its TLS certificate cannot be verified")
+	errUnverified  = errors.New("its TLS certificate cannot be verified; name its CA with --flink-rest-ca, or flinkRestTLS in the chart")
+	errNotAccepted = errors.New("it refuses the TLS connection; give a client certificate with --flink-rest-cert, or flinkRestTLS in the chart")
+	errOwnTLS      = errors.New("flink-guard's own TLS files for asking jobs cannot be read")
 	errRedirect    = errors.New("it answered with a redirect, which is not followed")
 	errTooLarge    = errors.New("its answer is too large")
 	errNotFlink    = errors.New("its answer is not one of Flink's REST API")
@@ -33,7 +35,9 @@ func plainly(err error) error {
 	if _, is := errors.AsType[*tls.CertificateVerificationError](err); is {
 		return errUnverified
 	}
-	if _, is := errors.AsType[*net.OpError](err); is {
+	if failure, is := errors.AsType[*net.OpError](err); is && failure.Op == "remote error" {
+		return errNotAccepted
+	} else if is {
 		return errUnreachable
 	}
 	return errNotFlink

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,12 +25,14 @@ import (
 const (
 	// timeout is how long a job has to answer, outside a review.
 	timeout = 3 * time.Second
-	// keepAnswer is just long enough for the mutating and the validating call of one apply to share an answer.
+	// connectTimeout tells a network that drops packets from a JobManager that is slow, and allows for one lost packet.
+	connectTimeout = 1200 * time.Millisecond
+	// keepAnswer is just long enough for the mutating and the validating call of one apply to share a result.
 	keepAnswer = time.Second
-	// keepFailure is how long a job that gave no answer is left alone.
+	// keepFailure is how long a job that gave no answer is left alone, outside a review.
 	keepFailure = 15 * time.Second
-	// atOnce bounds the memory that answers can take together.
-	atOnce = 8
+	// atOnce bounds the memory that answers can take together. One tenant's jobs get only a part of it.
+	atOnce, atOnceInANamespace = 16, 4
 	// An API server that a firewall keeps from all pods would make an audit wait for each job in turn.
 	// After this many timeouts and no answer, nothing more is sent through it for a while.
 	proxyTimeouts = 8
@@ -39,6 +42,7 @@ const (
 // Options say how to reach jobs.
 type Options struct {
 	URL URL
+	TLS TLS
 	// Config reaches the API server. Without one, only a URL template finds a job.
 	Config *rest.Config
 	// Proxy goes through the API server's service proxy, for a caller outside the cluster. A URL template overrides it.
@@ -51,6 +55,8 @@ type Options struct {
 type Client struct {
 	routes *routes
 	slots  chan struct{}
+	// namespaceSlots holds such a channel for each namespace.
+	namespaceSlots sync.Map
 	// recent holds a result under its running.Key, or under the key's jobManager if it is true of all its jobs.
 	recent *cache.Expiring
 
@@ -61,6 +67,7 @@ type Client struct {
 type result struct {
 	job *running.Job
 	err error
+	at  time.Time
 }
 
 type jobManager struct{ namespace, deployment string }
@@ -78,28 +85,32 @@ func New(o Options) (*Client, error) {
 
 // RunningJob asks one job, and waits up to three seconds for it.
 func (c *Client) RunningJob(ctx context.Context, key running.Key) (*running.Job, error) {
-	r := c.ask(ctx, key, timeout)
+	r := c.ask(ctx, key, timeout, keepFailure)
 	return r.job, r.err
 }
 
 // ask gives a job the time that a JobManager can fairly be expected to answer in, unless ctx ends first.
-func (c *Client) ask(ctx context.Context, key running.Key, fair time.Duration) result {
+// It takes an earlier result that is at most maxAge old.
+func (c *Client) ask(ctx context.Context, key running.Key, fair, maxAge time.Duration) result {
 	if c.routes.off() || !wellFormed(key) {
 		return result{err: lookup.ErrUnknown}
 	}
-	if r, found := c.remembered(key); found {
+	if r, found := c.remembered(key, maxAge); found {
 		return r
 	}
 	if ctx.Err() != nil {
 		return result{err: errNoTime}
 	}
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
-		return result{err: errNoTime}
+	own, _ := c.namespaceSlots.LoadOrStore(key.Namespace, make(chan struct{}, atOnceInANamespace))
+	for _, slots := range [...]chan struct{}{own.(chan struct{}), c.slots} {
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		case <-ctx.Done():
+			return result{err: errNoTime}
+		}
 	}
-	if r, found := c.remembered(key); found { // Whoever held the slot may have asked.
+	if r, found := c.remembered(key, maxAge); found { // Whoever held the slot may have asked.
 		return r
 	}
 
@@ -127,9 +138,9 @@ func wellFormed(key running.Key) bool {
 	return isID(key.JobID) && len(validation.IsDNS1123Label(key.Namespace)) == 0 && len(validation.IsDNS1123Label(key.Deployment)) == 0
 }
 
-func (c *Client) remembered(key running.Key) (result, bool) {
+func (c *Client) remembered(key running.Key, maxAge time.Duration) (result, bool) {
 	for _, under := range []any{key, jobManager{key.Namespace, key.Deployment}, everyJob{}} {
-		if r, found := c.recent.Get(under); found {
+		if r, found := c.recent.Get(under); found && (under == everyJob{} || time.Since(r.(result).at) < maxAge) {
 			return r.(result), true
 		}
 	}
@@ -137,7 +148,7 @@ func (c *Client) remembered(key running.Key) (result, bool) {
 }
 
 func (c *Client) remember(key running.Key, r result) {
-	switch {
+	switch r.at = time.Now(); {
 	case r.err == nil:
 		c.answered.Store(true)
 		c.recent.Set(key, r, keepAnswer)

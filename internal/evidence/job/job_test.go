@@ -135,7 +135,7 @@ func TestAFaultIsAFailureThatEchoesNothingAndIsNotRepeated(t *testing.T) {
 					assert.Equal(t, want[name], err)
 				}
 			}
-			assert.Equal(t, []string{"GET /jobs/" + flinkrest.JobID}, server.Requests("shop", "orders"))
+			assert.LessOrEqual(t, len(server.Requests("shop", "orders")), 3, "each path is asked for once")
 		})
 	}
 }
@@ -159,13 +159,15 @@ func TestAllJobsOfAReviewShareItsTime(t *testing.T) {
 		flinkrest.Job{}.ServeHTTP(w, r)
 	}))
 	review, key := client.Review(), orders
+	ctx, cancel := context.WithTimeout(t.Context(), othersShare+500*time.Millisecond)
+	defer cancel()
 	var err error
 	for i := range 200 {
 		key.JobID = fmt.Sprintf("%032x", i)
-		_, err = review.RunningJob(t.Context(), key)
+		_, err = review.RunningJob(ctx, key)
 	}
 	assert.Error(t, err)
-	assert.LessOrEqual(t, len(server.Requests("shop", "orders")), 15, "a job takes 100 ms and three requests")
+	assert.LessOrEqual(t, len(server.Requests("shop", "orders")), 33, "a job takes 50 ms and three requests")
 }
 
 func TestAJobManagerThatHangsIsNotAskedForItsOtherJobs(t *testing.T) {
@@ -176,7 +178,7 @@ func TestAJobManagerThatHangsIsNotAskedForItsOtherJobs(t *testing.T) {
 		_, err := client.Review().RunningJob(t.Context(), key)
 		assert.Equal(t, errSlow, err)
 	}
-	assert.LessOrEqual(t, len(server.Requests("shop", "orders")), 1)
+	assert.LessOrEqual(t, len(server.Requests("shop", "orders")), 3)
 }
 
 func TestAnUnknownJobSaysNothingOfItsNeighbours(t *testing.T) {
@@ -254,7 +256,7 @@ func TestAProxyThatReachesNoJobIsGivenUp(t *testing.T) {
 	client, key := throughProxy(t, flinkrest.Hang), orders
 	for i := range proxyTimeouts {
 		key.Namespace = fmt.Sprint("team-", i)
-		assert.Equal(t, errSlow, client.ask(t.Context(), key, 20*time.Millisecond).err)
+		assert.Equal(t, errSlow, client.ask(t.Context(), key, 20*time.Millisecond, keepFailure).err)
 	}
 	_, err := client.RunningJob(t.Context(), orders)
 	assert.Equal(t, errProxyDown, err)

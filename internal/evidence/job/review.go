@@ -7,14 +7,14 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 )
 
-// reviewBudget leaves room, within half a second, for hanging up.
-const reviewBudget = 450 * time.Millisecond
+// othersShare is the time that a slow job leaves to a review's other look-ups.
+const othersShare = 250 * time.Millisecond
 
-// Review is the running.Jobs of one admission review, for one goroutine. All the
-// jobs that it asks share half a second, however often the review is judged.
+// Review asks for one admission review, on one goroutine. The jobs get the time that the review has,
+// and each is asked once, however often the review is judged. A job that was silent a moment
+// ago is asked again, since "try again" is what its denial says.
 type Review struct {
 	client  *Client
-	spent   time.Duration
 	results map[running.Key]result
 }
 
@@ -25,11 +25,13 @@ func (c *Client) Review() *Review { return &Review{client: c} }
 func (r *Review) RunningJob(ctx context.Context, key running.Key) (*running.Job, error) {
 	got, asked := r.results[key]
 	if !asked {
-		start := time.Now()
-		ctx, cancel := context.WithTimeout(ctx, reviewBudget-r.spent)
+		left := timeout
+		if deadline, bounded := ctx.Deadline(); bounded {
+			left = time.Until(deadline) - othersShare
+		}
+		ctx, cancel := context.WithTimeout(ctx, left)
 		defer cancel()
-		got = r.client.ask(ctx, key, reviewBudget)
-		r.spent += time.Since(start)
+		got = r.client.ask(ctx, key, max(left, timeout), keepAnswer)
 		if r.results == nil {
 			r.results = map[running.Key]result{}
 		}

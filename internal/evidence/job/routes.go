@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -29,7 +28,10 @@ type routes struct {
 func newRoutes(o Options) (*routes, error) {
 	r := &routes{Options: o}
 	if r.Dial == nil {
-		r.Dial = new(net.Dialer).DialContext
+		r.Dial = (&net.Dialer{Timeout: connectTimeout}).DialContext
+	}
+	if _, err := o.TLS.config(); err != nil {
+		return nil, err
 	}
 	if o.Config == nil {
 		return r, nil
@@ -70,7 +72,11 @@ func (r *routes) to(ctx context.Context, key running.Key) (*endpoint, error) {
 		return nil, err
 	}
 	transport := r.newTransport()
-	transport.TLSClientConfig = &tls.Config{ServerName: serviceName(key) + "." + key.Namespace} // as the operator calls it
+	if key.TLS {
+		if transport.TLSClientConfig, err = r.TLS.forPod(serviceName(key) + "." + key.Namespace); err != nil { // as the operator calls it
+			return nil, errOwnTLS
+		}
+	}
 	return &endpoint{transport: transport, base: scheme + "://" + pod.String()}, nil
 }
 
@@ -84,6 +90,12 @@ func (r *routes) byTemplate(ctx context.Context, key running.Key) (*endpoint, er
 	}
 	transport := r.newTransport()
 	transport.Proxy = http.ProxyFromEnvironment
+	if strings.HasPrefix(string(r.URL), "https:") {
+		var err error
+		if transport.TLSClientConfig, err = r.TLS.config(); err != nil {
+			return nil, errOwnTLS
+		}
+	}
 	return &endpoint{transport: transport, base: r.URL.fill(key.Namespace, key.Deployment)}, nil
 }
 

@@ -10,13 +10,13 @@ type Checkpoints struct {
 	Backend                     Backend
 	// InJobManager says that checkpoints are kept in the JobManager's memory, not in a file system.
 	InJobManager bool
-	// Last is the last completed checkpoint, and Restored what the job was last restored from. Either may be nil.
-	Last, Restored *Checkpoint
+	// Last is the last completed checkpoint, Restored what the job was last restored from, and Failed the last that failed. Each may be nil.
+	Last, Restored, Failed *Checkpoint
 }
 
-// Checkpoint is one completed checkpoint or savepoint.
+// Checkpoint is one checkpoint or savepoint.
 type Checkpoint struct {
-	// Age is the time since it was completed, or restored from.
+	// Age is the time since it was completed, was restored from, or failed.
 	Age time.Duration
 }
 
@@ -47,8 +47,7 @@ const (
 	stalledAtLeast   = 15 * time.Minute
 )
 
-// SinceCheckpoint is how long the job has run since its last completed checkpoint, or since
-// it started if it has completed none. That is how much work a restore from a checkpoint repeats.
+// SinceCheckpoint is how long the job has gone without completing a checkpoint.
 func (j *Job) SinceCheckpoint() time.Duration {
 	if j.Checkpoints != nil && j.Checkpoints.Last != nil {
 		return j.Checkpoints.Last.Age
@@ -56,13 +55,27 @@ func (j *Job) SinceCheckpoint() time.Duration {
 	return j.Age
 }
 
-// Stalled reports whether the job should take periodic checkpoints and has completed none in
-// ten intervals. It allows at least 15 minutes, and time for one checkpoint to run to its timeout.
-func (j *Job) Stalled() bool {
+// UnsavedWork is how much work a restore from the last checkpoint repeats. A restore has already gone back to that one.
+func (j *Job) UnsavedWork() time.Duration {
+	if j.Checkpoints != nil && j.Checkpoints.Restored != nil {
+		return min(j.SinceCheckpoint(), j.Checkpoints.Restored.Age)
+	}
+	return j.SinceCheckpoint()
+}
+
+// Stalled reports whether the job should take periodic checkpoints and has completed none in ten intervals.
+// It allows at least 15 minutes, and time for one checkpoint to run to its timeout. longest is an interval
+// that the job may be using in place of the one that it shows, as it does while it reads a backlog.
+func (j *Job) Stalled(longest time.Duration) bool {
 	c := j.Checkpoints
 	if c == nil || c.Interval == 0 {
 		return false
 	}
-	since, period := j.SinceCheckpoint(), max(c.Interval, c.MinPause)
-	return since > stalledAtLeast && since/stalledIntervals > period && since-period > c.Timeout
+	period := max(c.Interval, c.MinPause, longest)
+	overdue := func(since time.Duration) bool {
+		return since > stalledAtLeast && since/stalledIntervals > period && since-period > c.Timeout
+	}
+	// A job that has just recovered has had no time yet, unless it was a failed checkpoint that restarted it.
+	recovered := j.Healthy() && !overdue(j.UnsavedWork()) && (c.Failed == nil || overdue(c.Failed.Age))
+	return overdue(j.SinceCheckpoint()) && !recovered
 }

@@ -1,12 +1,15 @@
 package upgrade
 
 import (
+	"math"
 	"time"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
+	"github.com/flink-guard/flink-guard/pkg/flink/value"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
@@ -14,6 +17,8 @@ import (
 type Checkpoints struct {
 	// Source is Measured if the job has answered.
 	Source Source
+	// Silent says that the job was asked and gave no answer, though its status says that it runs.
+	Silent bool
 	// Taken is at most Maybe for a spec without an interval, as the code may set one.
 	Taken     truth.Value
 	Retention running.Retention
@@ -22,8 +27,9 @@ type Checkpoints struct {
 
 	// The rest is known only if it is Measured.
 	Interval time.Duration
-	// Age is the work that a restore would repeat: the time since the last checkpoint, or since the job started.
-	Age time.Duration
+	// Age is the time since the last checkpoint, or since the job started. Unsaved is the work that
+	// a restore would repeat, which is less if the job has been restored since.
+	Age, Unsaved time.Duration
 	// Completed says that there has been one, and Stalled that there has been none in many intervals.
 	Completed, Stalled bool
 	// Healthy says that all of the job's tasks are running.
@@ -39,7 +45,8 @@ func (s State) Checkpoints() Checkpoints {
 		c := job.Checkpoints
 		return Checkpoints{
 			Source: Measured, Taken: truth.Of(c.Interval > 0), Retention: c.Retention, InJobManager: c.InJobManager,
-			Interval: c.Interval, Age: job.SinceCheckpoint(), Completed: c.Last != nil, Stalled: job.Stalled(), Healthy: job.Healthy(),
+			Interval: c.Interval, Age: job.SinceCheckpoint(), Unsaved: job.UnsavedWork(),
+			Completed: c.Last != nil, Stalled: job.Stalled(intervalDuringBacklog(s.stored.Running())), Healthy: job.Healthy(),
 		}
 	}
 	w := s.stored.Running()
@@ -54,7 +61,32 @@ func (s State) Checkpoints() Checkpoints {
 	if w.Config.Get(config.CheckpointInterval).IsUnset() && !deployedAsLastState(s.stored) {
 		c.Taken = truth.Maybe
 	}
+	if s.live() && s.stored.History().Job.Running() {
+		_, outcome := Running(s.stored)
+		c.Silent = outcome == lookup.Failed
+	}
 	return c
+}
+
+// Absent reports whether the job takes no checkpoints. If its spec sets no interval, only
+// the job can say that its code does, so its silence counts against it.
+func (c Checkpoints) Absent() truth.Value {
+	if c.Taken == truth.Maybe && c.Silent {
+		return truth.Yes
+	}
+	return c.Taken.Not()
+}
+
+// intervalDuringBacklog is endless if the job takes no checkpoints at all while it catches up. The REST API does not show it.
+func intervalDuringBacklog(w *workload.Workload) time.Duration {
+	const setting = "execution.checkpointing.interval-during-backlog"
+	if w.Config.Literal(setting).IsUnset() {
+		return 0
+	}
+	if interval, err := value.Duration(w.Config.Literal(setting).Text, w.Version); err == nil && interval > 0 {
+		return interval
+	}
+	return math.MaxInt64
 }
 
 // deployedAsLastState reports whether the operator gave the job its default interval. It does so only

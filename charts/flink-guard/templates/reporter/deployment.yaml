@@ -50,15 +50,11 @@ spec:
             {{- with include "flink-guard.operatorArgs" . | trim }}
             {{- . | nindent 12 }}
             {{- end }}
-            {{- with .Values.flinkRestURL }}
-            - {{ printf "--flink-rest-url=%s" . | quote }}
+            {{- with include "flink-guard.flinkRestArgs" . | trim }}
+            {{- . | nindent 12 }}
             {{- end }}
           env:
-            - name: GOMEMLIMIT
-              valueFrom:
-                resourceFieldRef:
-                  resource: limits.memory
-                  divisor: "1"
+            {{- include "flink-guard.runtimeEnv" .Values.reporter.resources | nindent 12 }}
           ports:
             - {name: metrics, containerPort: {{ .Values.ports.metrics }}}
           readinessProbe:
@@ -78,7 +74,13 @@ spec:
               drop: [ALL]
           volumeMounts:
             - {name: policy, mountPath: /etc/flink-guard/policy, readOnly: true}
+            {{- if (.Values.flinkRestTLS | default dict).secretName }}
+            - {name: flink-rest, mountPath: /etc/flink-guard/flink-rest, readOnly: true}
+            {{- end }}
       volumes:
+        {{- with (.Values.flinkRestTLS | default dict).secretName }}
+        - {name: flink-rest, secret: {secretName: {{ . | quote }}}}
+        {{- end }}
         - name: policy
           configMap:
             name: {{ include "flink-guard.name" . }}
