@@ -1,7 +1,6 @@
 package guard_test
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -22,14 +22,14 @@ import (
 	"github.com/flink-guard/flink-guard/test/fixture"
 )
 
-// The cases are the rules' fixtures that have neighbours or an old version, over applications, session jobs
-// and blue/green deployments, with random keys added that a summary keeps, leaves out or has no room for.
+// The cases are the rules' fixtures that have neighbours, other objects or an old version. Neighbours get
+// random keys that a summary keeps, leaves out or has no room for.
 var cases = sync.OnceValues(func() ([]*fixture.Case, error) {
 	suite, err := fixture.Load("../rules/testdata")
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(suite.All(), func(c *fixture.Case) bool { return c.Only == fixture.File || len(c.Neighbours) == 0 }), nil
+	return slices.DeleteFunc(suite.All(), func(c *fixture.Case) bool { return len(c.Neighbours)+len(c.Objects) == 0 && c.Old == nil }), nil
 })
 
 var awkwardKeys = []fixture.Object{
@@ -50,12 +50,15 @@ const customRules = `customRules:
 type world struct {
 	request    guard.Request
 	neighbours []*api.Resource
+	objects    *objects.Files
 }
 
 func drawWorld(t *rapid.T) world {
 	all, err := cases()
 	require.NoError(t, err)
-	c := rapid.SampledFrom(all).Draw(t, "case")
+	// First the rule, so that one with few cases is drawn as often as any.
+	id := rapid.SampledFrom(slices.CompactFunc(slices.Clone(all), func(a, b *fixture.Case) bool { return a.Rule == b.Rule })).Draw(t, "rule").Rule
+	c := rapid.SampledFrom(slices.DeleteFunc(slices.Clone(all), func(c *fixture.Case) bool { return c.Rule != id })).Draw(t, "case")
 	decode := func(o fixture.Object) *api.Resource {
 		if o == nil {
 			return nil
@@ -64,7 +67,10 @@ func drawWorld(t *rapid.T) world {
 		require.NoError(t, err)
 		return r
 	}
-	w := world{request: guard.Request{Object: decode(c.Object), Old: decode(c.Old)}}
+	w := world{request: guard.Request{Object: decode(c.Object), Old: decode(c.Old), WholeCommit: true}, objects: objects.NewFiles()}
+	for _, object := range c.Objects {
+		require.NoError(t, w.objects.Add(object.JSON(), c.Subject().Ref().Namespace))
+	}
 	switch {
 	case c.Object == nil:
 		w.request.Operation = rule.Delete
@@ -87,40 +93,6 @@ func (w world) index(keep func(*api.Resource) *api.Resource) *fleet.Index {
 	return index
 }
 
-// server stands for the API server behind a cache. Its failAt'th read fails, and so do all after it if it stays down.
-type server struct {
-	*fleet.Index
-	world
-	reads, failAt int
-	staysDown     bool
-	failed        bool
-}
-
-func (s *server) read() error {
-	if s.reads++; s.reads == s.failAt || (s.failed && s.staysDown) {
-		s.failed = true
-		return errors.New("the API server did not answer")
-	}
-	return nil
-}
-
-func (s *server) WholeResource(_ context.Context, ref api.Ref) (*api.Resource, error) {
-	if err := s.read(); err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(s.neighbours, func(r *api.Resource) bool { return r.Ref() == ref }); i >= 0 {
-		return s.neighbours[i], nil
-	}
-	return nil, lookup.ErrAbsent
-}
-
-func (s *server) Reread(context.Context, []api.Ref) (bool, []lookup.Failure) {
-	if err := s.read(); err != nil {
-		return false, []lookup.Failure{{What: "the latest version", Err: err}}
-	}
-	return false, nil
-}
-
 func (w world) findings(t *rapid.T, g *guard.Guard, sources guard.Sources) []rule.Finding {
 	w.request.Sources = sources
 	verdict := g.Validate(t.Context(), w.request)
@@ -128,48 +100,62 @@ func (w world) findings(t *rapid.T, g *guard.Guard, sources guard.Sources) []rul
 	return verdict.Findings
 }
 
-func property(t *testing.T, policyFile string, holds func(*rapid.T, *guard.Guard, world)) {
-	require.NoError(t, errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true")))
+func property(t *testing.T, policyFile, checks string, holds func(*rapid.T, *guard.Guard, world)) {
+	require.NoError(t, errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", checks), flag.Set("rapid.nofailfile", "true")))
 	g, err := guard.Load([]byte(policyFile))
 	require.NoError(t, err)
 	rapid.Check(t, func(t *rapid.T) { holds(t, g, drawWorld(t)) })
 }
 
 func TestAVerdictWithCachedNeighboursEqualsTheOneWithWholeOnes(t *testing.T) {
-	property(t, customRules, func(t *rapid.T, g *guard.Guard, w world) {
+	property(t, customRules, "1500", func(t *rapid.T, g *guard.Guard, w world) {
 		whole := w.findings(t, g, guard.Sources{Fleet: w.index(func(r *api.Resource) *api.Resource { return r })})
-		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, (&server{world: w}).sources())))
+		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, (&surroundings{world: w}).only(lookup.Fleet))))
 	})
 }
 
+// A denial that only the failing source could have shown cannot stand. Every other one must.
 func TestALookUpThatFailsLiftsNoDenialAndIsReported(t *testing.T) {
-	failures := 0
-	property(t, "", func(t *rapid.T, g *guard.Guard, w world) {
-		healthy := &server{world: w}
-		want := w.findings(t, g, healthy.sources())
-		for failAt := 1; failAt <= healthy.reads; failAt++ {
-			failures++
-			got := w.findings(t, g, (&server{world: w, failAt: failAt, staysDown: rapid.Bool().Draw(t, "stays down")}).sources())
+	const all = ^lookup.Kind(0)
+	failures, heldBySilence := map[lookup.Kind]int{}, false
+	property(t, "", "4000", func(t *rapid.T, g *guard.Guard, w world) {
+		s := drawSurroundings(t, w)
+		s.failing, s.staysDown = rapid.SampledFrom(everyKind).Draw(t, "source"), rapid.Bool().Draw(t, "stays down")
+		inUse := lookup.Fleet | s.failing | rapid.SampledFrom([]lookup.Kind{0, lookup.Jobs, all}).Draw(t, "others")
+		healthy, blind := s, s
+		want, without := w.findings(t, g, healthy.only(inUse)), w.findings(t, g, blind.only(inUse&^s.failing|lookup.Fleet))
+		// Where the spec points to a loss of state, and only the job could clear that, its silence does not.
+		silent := s.failing == lookup.Jobs && w.request.Old != nil && w.request.Old.Status.Job.Running()
+		pointedTo := func(id string) bool {
+			return denies(without, id) || (silent && slices.ContainsFunc(without, func(f rule.Finding) bool {
+				return f.Rule == id && strings.Contains(f.Message, "without a checkpoint interval")
+			}))
+		}
+		for failAt := 1; failAt <= healthy.calls; failAt++ {
+			down := s
+			down.failAt = failAt
+			got := w.findings(t, g, down.only(inUse))
+			failures[s.failing]++
 			require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
 			// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
-			if !slices.ContainsFunc(w.neighbours, func(r *api.Resource) bool { return r.Summary().TooLarge() }) {
-				require.Equal(t, deniedBy(want), deniedBy(got))
+			if slices.ContainsFunc(w.neighbours, func(r *api.Resource) bool { return r.Summary().TooLarge() }) {
+				continue
+			}
+			for _, f := range want {
+				if f.Denies() && pointedTo(f.Rule) {
+					require.True(t, denies(got, f.Rule), "%v is lifted: %v", f, got)
+					heldBySilence = heldBySilence || !denies(without, f.Rule)
+				}
+			}
+			for _, f := range got {
+				require.True(t, !f.Denies() || denies(want, f.Rule) || pointedTo(f.Rule), "the failure caused %v", f)
 			}
 		}
 	})
-	assert.Greater(t, failures, 300, "too few of the cases read anything")
-}
-
-func deniedBy(findings []rule.Finding) (ids []string) {
-	for _, f := range findings {
-		if f.Denies() {
-			ids = append(ids, f.Rule)
-		}
+	for _, kind := range everyKind {
+		assert.Greater(t, failures[kind], 3, "too few of the cases ask for %s", kind)
 	}
-	return ids
+	assert.True(t, heldBySilence, "no case has a job whose silence counts against it")
 }
 
-func (s *server) sources() guard.Sources {
-	s.Index = s.index((*api.Resource).Summary)
-	return guard.Sources{Fleet: s, Cache: s}
-}
+func denies(findings []rule.Finding, id string) bool { return slices.Contains(deniedBy(findings), id) }

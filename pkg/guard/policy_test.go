@@ -104,3 +104,12 @@ func TestACustomRuleKeepsItsIDWhenAReleaseAddsARuleOfThatName(t *testing.T) {
 	assert.Equal(t, map[rule.Class]rule.Action{rule.Custom: rule.Warn, rule.Invalid: rule.Deny}, actions("memory-budget", "rules: {memory-budget: warn}"))
 	assert.Equal(t, map[rule.Class]rule.Action{rule.Invalid: rule.Deny}, actions("memory-budget", "exemptions: [{namespace: shop, rules: [memory-budget]}]"))
 }
+
+func deniedBy(findings []rule.Finding) (ids []string) {
+	for _, f := range findings {
+		if f.Denies() {
+			ids = append(ids, f.Rule)
+		}
+	}
+	return ids
+}

@@ -26,7 +26,7 @@ var ephemeralStateStorage = rule.Rule{
 				instead = "hashmap"
 			}
 			r.AtValue(v).About("jobmanager").UnsureUnless(s.Stateful()).Problem("checkpoints are kept in the JobManager's memory and are lost with its pod").
-				Fix("use %s, which writes them to the checkpoint dir", instead)
+				Fix("use %s, which writes them to the checkpoint dir%s", instead, whileSafe(s))
 		}
 		// Directories usually share their fate, so one finding covers all that have the worst.
 		var worst fragileDir
@@ -52,6 +52,9 @@ var ephemeralStateStorage = rule.Rule{
 		fix := "move " + listed(keys) + " to an object store, or to a ReadWriteMany claim that all pods mount"
 		if len(keys) == 1 {
 			fix = "use an object store, or a ReadWriteMany claim that all pods mount"
+		}
+		if worst.durability == pod.OnNode && storedJob(s) != nil {
+			fix += ", at another path; keep the present volume mounted until the job has restarted from it"
 		}
 		r.AtValue(worst.dir).About("directories").Measure(float64(len(keys))).
 			UnsureUnless(s.Stateful() && worst.lost()).

@@ -31,10 +31,7 @@ var stateOutOfReach = rule.Rule{
 		if !state.Own() || state.Restores() == truth.No || (s.Is(workload.SessionJob) && !s.Inherited) {
 			return
 		}
-		before := state.Writer()
-		if before.Host().Spec.Source() == nil { // only a summary of the blue/green child could be read
-			before = s.Change.Old
-		}
+		before := state.WriterWithPods()
 		for _, dir := range state.Directories() {
 			location := workload.ParseLocation(dir)
 			if !location.Local() {

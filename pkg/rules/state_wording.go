@@ -91,7 +91,7 @@ func saysStateless(w *workload.Workload) bool {
 	return w.Is(workload.Jobs) && w.Spec.Job.UpgradeMode == api.ModeStateless
 }
 
-// whileSafe ends the advice to change a setting, if the restart that this causes would need a checkpoint that the job may not have.
+// whileSafe ends the advice to change a setting, if a running job's last checkpoint may not carry it through that change.
 func whileSafe(s *rule.Subject) string {
 	stored := storedJob(s)
 	if stored == nil || s.Inherited || s.UpgradeMode() != api.ModeLastState || s.Resource.Kind == api.KindBlueGreen {
@@ -100,5 +100,5 @@ func whileSafe(s *rule.Subject) string {
 	if held := upgrade.Held(stored); !held.Own() || held.Stopped {
 		return ""
 	}
-	return "; make that one change under " + savepointMode(s.Workload) + ", as the job is stopped with the settings that it has now"
+	return "; make that one change under " + savepointMode(s.Workload) + ", as its last checkpoint may not carry the job through it"
 }

@@ -62,7 +62,7 @@ func checkJobDelete(s *rule.Subject, r *rule.Reporter) {
 	}
 	report := r.At("job.upgradeMode").If(matters).Fix("%s", howToKeep(s, runs && !orphaned))
 	// Refusing saves nothing if the savepoint that the fix asks for would be lost too.
-	if dir := s.Running().Config.AsOperatorReads(config.SavepointDir); destroyed == truth.Yes && dir.IsGiven() && upgrade.GoesWithAPod(s.Running(), dir.Text) {
+	if dir := s.Config.AsOperatorReads(config.SavepointDir); destroyed == truth.Yes && dir.IsGiven() && upgrade.GoesWithAPod(s.Workload, dir.Text) {
 		report.Unsure().Fix("to keep it, first take a savepoint to a bucket with a FlinkStateSnapshot")
 	}
 	switch destroyed {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -17,7 +18,10 @@ import (
 type link struct {
 	*httptest.Server
 	stale, down atomic.Bool
-	reads       atomic.Int64 // requests other than watches
+	// refused, if set, holds a part of the paths that are forbidden.
+	refused  atomic.Pointer[string]
+	reads    atomic.Int64 // requests other than watches
+	jobReads atomic.Int64 // those for one session job
 }
 
 func newLink(t *testing.T) *link {
@@ -28,10 +32,14 @@ func newLink(t *testing.T) *link {
 		switch {
 		case l.down.Load():
 			http.Error(w, "away", http.StatusServiceUnavailable)
+		case l.refused.Load() != nil && strings.Contains(r.URL.Path, *l.refused.Load()):
+			http.Error(w, "forbidden", http.StatusForbidden)
 		case r.URL.Query().Has("watch"):
 			proxy.ServeHTTP(lossyWriter{w, &l.stale}, r)
 		default:
-			l.reads.Add(1)
+			if l.reads.Add(1); strings.Contains(r.URL.Path, "/flinksessionjobs/") {
+				l.jobReads.Add(1)
+			}
 			proxy.ServeHTTP(w, r)
 		}
 	}))

@@ -25,9 +25,8 @@ func TestAStateLossIsRefusedWhileTheAPIServerCannotBeRead(t *testing.T) {
 	}
 	cp.Guard(t, controlplane.WebhookOptions{Args: []string{"--kubeconfig", link.kubeconfig(t)}})
 
-	before := link.reads.Load()
 	assertDenied(t, cp.DryRun(t.Context(), withMaximum("256")), "max-parallelism-change")
-	assert.Less(t, link.reads.Load()-before, int64(jobs/2), "a few jobs are enough to confirm a denial")
+	assert.Less(t, link.jobReads.Load(), int64(jobs/2), "a few jobs are enough to confirm a denial")
 
 	link.goDown()
 	answer := cp.DryRun(t.Context(), withMaximum("256"))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/test/controlplane"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 const haDefaults = "high-availability.type: kubernetes\nhigh-availability.storageDir: s3://state/from-defaults\n"
@@ -97,4 +98,41 @@ func TestCustomRulesSeeTheObjectAsItWillBeStored(t *testing.T) {
 	}
 	scale(4).Must(t)
 	require.ErrorContains(t, scale(5).Err(), "[few-replicas]")
+}
+
+func TestWhatTheCacheCannotVouchForIsNotChecked(t *testing.T) {
+	ns, link := cp.Namespace(t), newLink(t)
+	session := cp.Put(t.Context(), deployment(t, ns, "session", stateDirs, "null")).Must(t)
+	status := fmt.Sprintf(`status: {reconciliationStatus: {lastStableSpec: %[1]q, lastReconciledSpec: %[1]q}}`, sample.JSON(sample.Object{"spec": session.Object["spec"]}))
+	session = cp.Patch(t.Context(), session, status, "status").Must(t)
+	link.refused.Store(new("flinksessionjobs"))
+	cp.Guard(t, controlplane.WebhookOptions{Args: []string{"--kubeconfig", link.kubeconfig(t)}, Policy: "rules: {not-checked: deny}"})
+	restart := func() controlplane.Result {
+		return cp.Kubectl("", "-n", ns, "patch", "flinkdeployment", "session", "--dry-run=server", "--type=merge", "-p", `{"spec":{"restartNonce":1}}`)
+	}
+
+	require.ErrorContains(t, restart().Err(), "could not check the session jobs of", "a list that was refused is not an empty one")
+	link.refused.Store(nil)
+	controlplane.Eventually(t, func() error { return restart().Err() })
+
+	link.goDown()
+	eventually(t, "a cache that has lost its watches says so", func() bool {
+		return strings.Contains(restart().Stderr, "could not check the session jobs of")
+	})
+	link.down.Store(false)
+	link.refused.Store(new("flinkdeployments/session"))
+	require.ErrorContains(t, cp.Kubectl("", "-n", ns, "scale", "flinkdeployment", "session", "--replicas=2").Err(),
+		`could not check FlinkDeployment "`+ns+`/session"`)
+}
+
+func TestAScaleIsJudgedByTheCacheIfItsParentCannotBeRead(t *testing.T) {
+	ns, link := cp.Namespace(t), newLink(t)
+	cp.Put(t.Context(), deployment(t, ns, "orders", haIn(ns), lastState)).Must(t)
+	cp.Guard(t, controlplane.WebhookOptions{Args: []string{"--kubeconfig", link.kubeconfig(t)}, Policy: "limits: {maxTaskManagers: 4}"})
+	link.refused.Store(new("flinkdeployments/orders"))
+
+	assert.Contains(t, cp.Kubectl("", "-n", ns, "scale", "flinkdeployment", "orders", "--replicas=5").Stderr, "[policy-limits]")
+	scaled := cp.Kubectl("", "-n", ns, "scale", "flinkdeployment", "orders", "--replicas=4")
+	scaled.Must(t)
+	assert.Contains(t, scaled.Stderr, "[not-checked]")
 }

@@ -188,7 +188,7 @@ var sequences = map[string][]step{
 	"an upgrade that never became stable can be taken back": {
 		{},
 		{edit: "spec: {flinkVersion: v2_0}", crashes: true},
-		{edit: "spec: {flinkVersion: v1_19}", refused: refusedBy("flink-downgrade")},
+		{edit: "spec: {flinkVersion: v1_17}", refused: refusedBy("flink-downgrade")},
 		{edit: "spec: {flinkVersion: v1_20}"},
 	},
 	"a backend switch that was rolled back still needs its savepoint": {

@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
@@ -81,6 +83,14 @@ type Version struct {
 
 // oldestReader has the first release that reads each format of _metadata.
 var oldestReader = map[int]release.Version{3: release.V(1, 11), 4: release.V(1, 16), 5: release.V(2, 0), 6: release.V(2, 1)}
+
+// CannotRead reports whether a release refuses the state that a later one wrote, as a new format lies between them:
+// one of _metadata, or that of operator state, which every source keeps and which changed in 1.18.
+func CannotRead(reader, writer release.Version) bool {
+	return slices.ContainsFunc(append(slices.Collect(maps.Values(oldestReader)), release.V(1, 18)), func(first release.Version) bool {
+		return reader.Compare(first) < 0 && writer.Compare(first) >= 0
+	})
+}
 
 // Version is the release that wrote the state.
 func (s State) Version() Version {

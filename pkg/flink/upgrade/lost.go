@@ -18,8 +18,16 @@ func (c Change) LostAnyway() bool {
 	return state.Where == None || state.goesWithThePods()
 }
 
+// WriterWithPods is the Writer, or its stand-in if only a summary of a blue/green child could be read, which lacks the pod templates.
+func (s State) WriterWithPods() *workload.Workload {
+	if host := s.writer.Host(); host != nil && host.Spec.Source() == nil {
+		return s.change.Old
+	}
+	return s.writer
+}
+
 func (s State) goesWithThePods() bool {
-	return s.Where != Path && slices.ContainsFunc(s.Directories(), func(dir string) bool { return GoesWithAPod(s.writer, dir) })
+	return s.Where != Path && slices.ContainsFunc(s.Directories(), func(dir string) bool { return GoesWithAPod(s.WriterWithPods(), dir) })
 }
 
 // GoesWithAPod reports whether some of what a job writes to a directory is lost when its pods are replaced.

@@ -26,7 +26,12 @@
 - name: a hostPath
   change: {flinkConfiguration: *local, podTemplate: {spec: {containers: *mounted, volumes: [{name: data, hostPath: {path: /mnt}}]}}}
   warn: flinkConfiguration[execution.checkpointing.dir]
-  fix: {podTemplate: *claim}
+  fix:
+    flinkConfiguration: {execution.checkpointing.dir: "file:///state/checkpoints"}
+    podTemplate:
+      spec:
+        containers: [{name: flink-main-container, volumeMounts: [{name: data, mountPath: /data}, {name: state, mountPath: /state}]}]
+        volumes: [{name: data, hostPath: {path: /mnt}}, {name: state, persistentVolumeClaim: {claimName: state}}]
 
 - name: a pod template file may mount anything
   change: {flinkConfiguration: {<<: *local, kubernetes.pod-template-file.default: /opt/flink/pod.yaml}}

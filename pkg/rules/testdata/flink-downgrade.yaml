@@ -9,8 +9,14 @@
   base: flink-1.19
   old: {job: {upgradeMode: savepoint}}
   change: {flinkVersion: v1_18}
-  deny: flinkVersion
+  warn: flinkVersion
   fix: {flinkVersion: v1_19}
+
+- name: past the new format of operator state
+  base: flink-1.19
+  old: {job: {upgradeMode: savepoint}}
+  change: {flinkVersion: v1_17}
+  deny: flinkVersion
 
 - name: a suspended job
   base: application, blue-green

@@ -59,3 +59,28 @@
   old: {flinkConfiguration: {s3.endpoint: "https://old.example.com"}}
   change: {flinkConfiguration: {s3.endpoint: "https://new.example.com"}}
   warn: flinkConfiguration[s3.endpoint]
+
+- name: the JobManager gets the claim that it lacked
+  old:
+    job: {upgradeMode: savepoint}
+    flinkConfiguration: {execution.checkpointing.savepoint-dir: "file:///state/savepoints"}
+    taskManager:
+      podTemplate: &state
+        spec:
+          containers: [{name: flink-main-container, volumeMounts: [{name: state, mountPath: /state}]}]
+          volumes: [{name: state, persistentVolumeClaim: {claimName: state}}]
+  change: {jobManager: {podTemplate: *state}}
+  warn: podTemplate
+  fix: {job: {upgradeMode: stateless}}
+
+- name: a move from local files to a bucket has no old endpoint
+  old:
+    job: {upgradeMode: savepoint}
+    podTemplate: *state
+    flinkConfiguration:
+      execution.checkpointing.dir: file:///state/checkpoints
+      execution.checkpointing.savepoint-dir: file:///state/savepoints
+      high-availability.storageDir: file:///state/ha
+  change: {flinkConfiguration: {execution.checkpointing.savepoint-dir: "s3://flink-state/shop/savepoints", s3.endpoint: "http://minio.storage:9000"}}
+  warn: flinkConfiguration[s3.endpoint]
+  says: written by the old pods

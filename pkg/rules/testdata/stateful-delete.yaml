@@ -108,3 +108,18 @@
   old: {flinkConfiguration: {execution.checkpointing.externalized-checkpoint-retention: DELETE_ON_CANCELLATION, kubernetes.operator.session.deletion.block-on-session-jobs: "false"}}
   delete: true
   deny: spec
+
+- name: an owner of another name makes no child
+  only: cluster
+  policy: *deny
+  old: {metadata: {ownerReferences: [{apiVersion: flink.apache.org/v1beta1, kind: FlinkBlueGreenDeployment, name: other, uid: forged}]}}
+  delete: true
+  deny: job.upgradeMode
+
+- name: nor does an owner that runs no child
+  only: cluster
+  policy: *deny
+  with: [{base: blue-green, status: none}]
+  old: {metadata: {name: orders-blue, ownerReferences: [{apiVersion: flink.apache.org/v1beta1, kind: FlinkBlueGreenDeployment, name: orders, uid: forged}]}}
+  delete: true
+  deny: job.upgradeMode

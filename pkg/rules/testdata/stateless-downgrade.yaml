@@ -82,3 +82,9 @@
   old: {}
   change: *dropped
   warn: job.upgradeMode
+
+- name: any restart would lose the state anyway
+  old: {job: {upgradeMode: savepoint}, flinkConfiguration: {execution.checkpointing.savepoint-dir: "file:///tmp/savepoints"}}
+  change: {job: {upgradeMode: stateless}}
+  warn: job.upgradeMode
+  says: any restart loses

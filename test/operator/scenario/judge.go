@@ -19,6 +19,7 @@ type Agreement string
 // The agreements. A step that passed no admission and did no harm has none.
 const (
 	RightAdmit   Agreement = "right admit"
+	LeftDead     Agreement = "admitted, and the job stayed down"
 	RightDenial  Agreement = "right denial"
 	PolicyDenial Agreement = "denial by policy"
 	Untested     Agreement = "denial not put to the test"
@@ -30,7 +31,7 @@ const (
 )
 
 // Agreements lists them all.
-var Agreements = []Agreement{RightAdmit, RightDenial, PolicyDenial, Untested, Intended, Foretold, Unseen, FalseAdmit, FalseDenial}
+var Agreements = []Agreement{RightAdmit, LeftDead, RightDenial, PolicyDenial, Untested, Intended, Foretold, Unseen, FalseAdmit, FalseDenial}
 
 // Wrong reports whether the verdict was.
 func (a Agreement) Wrong() bool { return a == FalseAdmit || a == FalseDenial }
@@ -52,6 +53,8 @@ func (r Recording) Judge(verdicts []Verdict) []Agreement {
 			agreements[i] = r.judgeDenial(i, verdicts[i])
 		case r.harms(i):
 			agreements[i] = r.judgeHarm(i, verdicts)
+		case record.Target != "" && record.Outcome.Harmful():
+			agreements[i] = LeftDead
 		case record.Target != "":
 			agreements[i] = RightAdmit
 		}

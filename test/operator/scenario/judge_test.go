@@ -27,7 +27,7 @@ func TestJudge(t *testing.T) {
 		"an old denial excuses nothing": {
 			{edit, Dead, "rule", RightDenial}, {edit, Kept, "", RightAdmit}, {edit, Lost, "", FalseAdmit},
 		},
-		"a revert that does not help":    {{edit, Dead, "rule", RightDenial}, {edit, Dead, "", RightAdmit}},
+		"a revert that does not help":    {{edit, Dead, "rule", RightDenial}, {edit, Dead, "", LeftDead}},
 		"a denied repair":                {{unseen, Dead, "", Unseen}, {edit, Kept, "rule", FalseDenial}},
 		"a reset":                        {{reset, Lost, "", Intended}},
 		"a denied reset":                 {{reset, Lost, "rule", FalseDenial}},
