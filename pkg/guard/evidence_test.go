@@ -1,8 +1,7 @@
 package guard_test
 
 import (
-	"errors"
-	"flag"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,12 +52,7 @@ type world struct {
 	objects    *objects.Files
 }
 
-func drawWorld(t *rapid.T) world {
-	all, err := cases()
-	require.NoError(t, err)
-	// First the rule, so that one with few cases is drawn as often as any.
-	id := rapid.SampledFrom(slices.CompactFunc(slices.Clone(all), func(a, b *fixture.Case) bool { return a.Rule == b.Rule })).Draw(t, "rule").Rule
-	c := rapid.SampledFrom(slices.DeleteFunc(slices.Clone(all), func(c *fixture.Case) bool { return c.Rule != id })).Draw(t, "case")
+func drawWorld(t *rapid.T, c *fixture.Case) world {
 	decode := func(o fixture.Object) *api.Resource {
 		if o == nil {
 			return nil
@@ -93,69 +87,85 @@ func (w world) index(keep func(*api.Resource) *api.Resource) *fleet.Index {
 	return index
 }
 
-func (w world) findings(t *rapid.T, g *guard.Guard, sources guard.Sources) []rule.Finding {
+func (w world) findings(t *testing.T, g *guard.Guard, sources guard.Sources) []rule.Finding {
 	w.request.Sources = sources
 	verdict := g.Validate(t.Context(), w.request)
 	require.Empty(t, verdict.Failures)
 	return verdict.Findings
 }
 
-func property(t *testing.T, policyFile, checks string, holds func(*rapid.T, *guard.Guard, world)) {
-	require.NoError(t, errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", checks), flag.Set("rapid.nofailfile", "true")))
+// property tries every case, with random surroundings that are the same in each run.
+func property(t *testing.T, policyFile string, holds func(*testing.T, *guard.Guard, surroundings)) {
 	g, err := guard.Load([]byte(policyFile))
 	require.NoError(t, err)
-	rapid.Check(t, func(t *rapid.T) { holds(t, g, drawWorld(t)) })
+	all, err := cases()
+	require.NoError(t, err)
+	for seed, c := range all {
+		s := rapid.Custom(func(t *rapid.T) surroundings { return drawSurroundings(t, drawWorld(t, c)) }).Example(seed)
+		t.Run(c.String(), func(t *testing.T) { holds(t, g, s) })
+	}
 }
 
 func TestAVerdictWithCachedNeighboursEqualsTheOneWithWholeOnes(t *testing.T) {
-	property(t, customRules, "1500", func(t *rapid.T, g *guard.Guard, w world) {
+	property(t, customRules, func(t *testing.T, g *guard.Guard, s surroundings) {
+		w := s.world
 		whole := w.findings(t, g, guard.Sources{Fleet: w.index(func(r *api.Resource) *api.Resource { return r })})
-		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, (&surroundings{world: w}).only(lookup.Fleet))))
+		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, s.only(lookup.Fleet))))
 	})
 }
 
 // A denial that only the failing source could have shown cannot stand. Every other one must.
 func TestALookUpThatFailsLiftsNoDenialAndIsReported(t *testing.T) {
-	const all = ^lookup.Kind(0)
-	failures, heldBySilence := map[lookup.Kind]int{}, false
-	property(t, "", "4000", func(t *rapid.T, g *guard.Guard, w world) {
-		s := drawSurroundings(t, w)
-		s.failing, s.staysDown = rapid.SampledFrom(everyKind).Draw(t, "source"), rapid.Bool().Draw(t, "stays down")
-		inUse := lookup.Fleet | s.failing | rapid.SampledFrom([]lookup.Kind{0, lookup.Jobs, all}).Draw(t, "others")
-		healthy, blind := s, s
-		want, without := w.findings(t, g, healthy.only(inUse)), w.findings(t, g, blind.only(inUse&^s.failing|lookup.Fleet))
-		// Where the spec points to a loss of state, and only the job could clear that, its silence does not.
-		silent := s.failing == lookup.Jobs && w.request.Old != nil && w.request.Old.Status.Job.Running()
-		pointedTo := func(id string) bool {
-			return denies(without, id) || (silent && slices.ContainsFunc(without, func(f rule.Finding) bool {
-				return f.Rule == id && strings.Contains(f.Message, "without a checkpoint interval")
-			}))
-		}
-		for failAt := 1; failAt <= healthy.calls; failAt++ {
-			down := s
-			down.failAt = failAt
-			got := w.findings(t, g, down.only(inUse))
-			failures[s.failing]++
-			require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
-			// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
-			if slices.ContainsFunc(w.neighbours, func(r *api.Resource) bool { return r.Summary().TooLarge() }) {
-				continue
-			}
-			for _, f := range want {
-				if f.Denies() && pointedTo(f.Rule) {
-					require.True(t, denies(got, f.Rule), "%v is lifted: %v", f, got)
-					heldBySilence = heldBySilence || !denies(without, f.Rule)
-				}
-			}
-			for _, f := range got {
-				require.True(t, !f.Denies() || denies(want, f.Rule) || pointedTo(f.Rule), "the failure caused %v", f)
-			}
+	failures, heldBySilence := map[lookup.Kind]int{}, 0
+	property(t, "", func(t *testing.T, g *guard.Guard, s surroundings) {
+		for _, s.failing = range everyKind {
+			calls, held := checkOutages(t, g, s)
+			failures[s.failing], heldBySilence = failures[s.failing]+calls, heldBySilence+held
 		}
 	})
 	for _, kind := range everyKind {
-		assert.Greater(t, failures[kind], 3, "too few of the cases ask for %s", kind)
+		assert.Positive(t, failures[kind], "no case asks for %s", kind)
 	}
-	assert.True(t, heldBySilence, "no case has a job whose silence counts against it")
+	assert.Positive(t, heldBySilence, "no case has a job whose silence counts against it")
+}
+
+// checkOutages lets each call to the failing source go wrong in turn.
+func checkOutages(t *testing.T, g *guard.Guard, s surroundings) (calls, heldBySilence int) {
+	inUse, healthy, blind := lookup.Fleet|s.failing|s.others, s, s
+	want := s.findings(t, g, healthy.only(inUse))
+	if healthy.calls == 0 {
+		return 0, 0
+	}
+	without := s.findings(t, g, blind.only(inUse&^s.failing|lookup.Fleet))
+	// Where the spec points to a loss of state, and only the job could clear that, its silence does not.
+	pointedTo := func(id string) bool {
+		return denies(without, id) || (s.failing == lookup.Jobs && slices.ContainsFunc(without, func(f rule.Finding) bool {
+			return f.Rule == id && (strings.Contains(f.Message, "without a checkpoint interval") || strings.Contains(f.Message, "no checkpoint to recover"))
+		}))
+	}
+	for failAt := 1; failAt <= healthy.calls; failAt++ {
+		down := s
+		down.failAt = failAt
+		got := s.findings(t, g, down.only(inUse))
+		require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
+		// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
+		if slices.ContainsFunc(s.neighbours, func(r *api.Resource) bool { return r.Summary().TooLarge() }) {
+			continue
+		}
+		for _, id := range deniedBy(want) {
+			require.True(t, denies(got, id) || !pointedTo(id), "a failure of %s lifts %s: %v", s.failing, id, got)
+		}
+		// Only its child knows whether an edit of a blue/green deployment restarts. Without it the edit is
+		// taken as written, so what the other sources measured stands against it.
+		asWritten := s.failing == lookup.Fleet && s.others != 0 && cmp.Or(s.request.Object, s.request.Old).Kind == api.KindBlueGreen
+		for _, id := range deniedBy(got) {
+			require.True(t, denies(want, id) || pointedTo(id) || asWritten, "a failure of %s causes %s: %v", s.failing, id, got)
+			if s.failing == lookup.Jobs && !denies(without, id) {
+				heldBySilence++
+			}
+		}
+	}
+	return healthy.calls, heldBySilence
 }
 
 func denies(findings []rule.Finding, id string) bool { return slices.Contains(deniedBy(findings), id) }

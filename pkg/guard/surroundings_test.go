@@ -36,10 +36,11 @@ type surroundings struct {
 	saved   *snapshot.Snapshot
 	absence error
 
-	failing           lookup.Kind
+	// others are in use beside the failing one.
+	failing, others   lookup.Kind
 	calls, failAt     int
 	staysDown, failed bool
-	read map[string]error
+	read              map[string]error
 }
 
 func drawSurroundings(t *rapid.T, w world) surroundings {
@@ -57,6 +58,7 @@ func drawSurroundings(t *rapid.T, w world) surroundings {
 	return surroundings{
 		world: w, job: job, saved: &snapshot.Snapshot{Format: 4, Operators: []snapshot.Operator{saved}},
 		absence: rapid.SampledFrom([]error{lookup.ErrAbsent, lookup.ErrUnknown}).Draw(t, "absence"),
+		others:  rapid.SampledFrom([]lookup.Kind{0, lookup.Jobs, ^lookup.Kind(0)}).Draw(t, "others"), staysDown: rapid.Bool().Draw(t, "stays down"),
 	}
 }
 

@@ -48,8 +48,9 @@ func checkJobDelete(s *rule.Subject, r *rule.Reporter) {
 	orphaned := s.Is(workload.SessionJob) && (s.ClusterPresence == lookup.Absent || (s.Cluster != nil && s.Cluster.Terminating()))
 	runs := !held.Stopped && held.Path == "" && held.Where != upgrade.Unreachable
 	foreground := s.Foreground && s.Is(workload.Application)
-	canSave := runs && s.History().Job.Running() && !foreground && !orphaned
-	if setting := upgrade.Plan(s.Workload, s.Workload).OperatorSetting(savepointOnDeletion); canSave && setting.Is("true") {
+	canSave := runs && s.History().Job.Running() && !foreground && !orphaned && !s.Resource.Canary()
+	setting := upgrade.Plan(s.Workload, s.Workload).OperatorSetting(savepointOnDeletion)
+	if canSave && setting.Is("true") {
 		return
 	} else if canSave && setting.IsUnknown() {
 		matters = min(matters, truth.Maybe)
@@ -58,7 +59,8 @@ func checkJobDelete(s *rule.Subject, r *rule.Reporter) {
 	deleting := describeDelete(s, runs)
 	destroyed, why := truth.No, ""
 	if runs && !orphaned {
-		destroyed, why = onlyCopy(held)
+		// An operator that waits for a savepoint from a JobManager that has gone never gets to cancel the job.
+		destroyed, why = onlyCopy(held, !foreground || !setting.Is("true"))
 	}
 	report := r.At("job.upgradeMode").If(matters).Fix("%s", howToKeep(s, runs && !orphaned))
 	// Refusing saves nothing if the savepoint that the fix asks for would be lost too.
@@ -96,7 +98,8 @@ func howToKeep(s *rule.Subject, runs bool) string {
 }
 
 // onlyCopy reports whether stopping a job without a savepoint leaves no checkpoint, and why.
-func onlyCopy(held upgrade.State) (destroyed truth.Value, why string) {
+// Retention acts only on a job that is cancelled.
+func onlyCopy(held upgrade.State, cancelled bool) (destroyed truth.Value, why string) {
 	c, job := held.Checkpoints(), held.Writer()
 	dir := workload.ParseLocation(job.Config.Get(config.CheckpointDir).Text)
 	switch {
@@ -106,7 +109,7 @@ func onlyCopy(held upgrade.State) (destroyed truth.Value, why string) {
 		return truth.Yes, "takes no checkpoints"
 	case c.InJobManager:
 		return truth.Yes, "keeps its checkpoints in the JobManager's memory"
-	case c.Retention != running.RetainOnCancellation:
+	case cancelled && c.Retention != running.RetainOnCancellation:
 		return truth.Yes, "runs with the retention " + string(c.Retention)
 	case job.Is(workload.Application) && dir.Path != "" && pod.DurabilityOf(job, workload.JobManager, dir) == pod.OnPodVolume:
 		return truth.Yes, "keeps its checkpoints on a volume that goes with the pod"
@@ -132,7 +135,7 @@ func checkClusterDelete(s *rule.Subject, r *rule.Reporter) {
 	for _, job := range s.StatefulJobs() {
 		if held := upgrade.Held(job.Workload); stillRuns(job.Workload) != truth.No && held.Own() {
 			name := redact.Quote(job.Resource.Metadata.Name)
-			if lost, _ := onlyCopy(held); lost == truth.Yes {
+			if lost, _ := onlyCopy(held, true); lost == truth.Yes {
 				destroyed, refs = append(destroyed, name), append(refs, job.Resource.Ref())
 			} else {
 				kept = append(kept, name)
