@@ -146,6 +146,11 @@ linters:
             - github.com/flink-guard/flink-guard/pkg/policy
             - github.com/flink-guard/flink-guard/pkg/defaults
           deny: [*upward, *network, *cluster]
+        library:
+          files: ["**/pkg/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/flink-guard/flink-guard/internal, desc: imports point down}
         below-the-front-ends:
           files: ["**/internal/{evidence,manifest,report,certs,terminal}/**", "!$test"]
           list-mode: lax
@@ -155,7 +160,7 @@ linters:
             - {pkg: github.com/flink-guard/flink-guard/internal/reporter, desc: imports point down}
             - {pkg: github.com/flink-guard/flink-guard/internal/preflight, desc: imports point down}
         below-the-commands:
-          files: ["**/pkg/**", "**/internal/**", "!**/internal/{cli,server}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{cli,server}/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/flink-guard/flink-guard/internal/cli, desc: imports point down}

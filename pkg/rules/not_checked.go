@@ -16,7 +16,8 @@ var notChecked = rule.Rule{
 	Actions: rule.Always(rule.Warn),
 	Summary: "something that the verdict depends on could not be read",
 	Why: "The API server, a job, a registry or a bucket did not answer, or refused. The other rules then use what they do know. " +
-		"A failed look-up never causes a denial and never lifts one. To fail a pipeline on it, set this rule to `deny` in that pipeline's policy.",
+		"A failed look-up lifts no denial that the rest of the evidence supports, but a fault that only it could show goes unseen. " +
+		"`preflight` then exits 2. To fail a pipeline on everything that was not checked, set this rule to `deny` in that pipeline's policy.",
 	Fix:  "Try again. If it keeps failing, fix what the message names.",
 	When: rule.Last,
 	Check: func(s *rule.Subject, r *rule.Reporter) {

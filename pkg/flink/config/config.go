@@ -26,8 +26,6 @@ type Config struct {
 	// set has the options that a layer sets, and winners the entry that each reads. They are few enough to search in turn.
 	set     []*option.Option
 	winners []placed
-	// keys has a bit for each key in any layer. Most keys that are asked for are unset, and it says so at once.
-	keys keyFilter
 	// summarised is true when a layer comes from a summary that lacks some keys.
 	summarised bool
 
@@ -79,7 +77,6 @@ func (c *Config) Add(layer Layer) {
 	for i := range l.Entries {
 		entry := &l.Entries[i]
 		o := c.table.Lookup(entry.Key)
-		c.keys.add(entry.Key)
 		if l.options[i] = o; o == nil {
 			continue
 		}
@@ -150,9 +147,6 @@ func (c *Config) Whole() *Config {
 func (c *Config) Incomplete() bool { return c.incomplete }
 
 func (c *Config) find(key string) (placed, bool) {
-	if !c.keys.mayHave(key) {
-		return placed{}, false
-	}
 	for i := len(c.layers) - 1; i >= 0; i-- {
 		if len(c.layers[i].Entries) == 0 {
 			continue
