@@ -2,7 +2,10 @@ package cli
 
 import (
 	"errors"
+	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -78,6 +81,8 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 
 	var sources func(*guard.Sources)
 	if slow != nil {
+		// A reader that leaves early, as head does, must not end the process before it has removed its temporary files.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		if sources, err = slow(in); err != nil {
 			return err
 		}
