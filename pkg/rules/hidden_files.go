@@ -20,7 +20,8 @@ var hiddenFiles = rule.Rule{
 	Summary: "a mount hides the job's jar or Flink's own files",
 	Why: "A volume takes the place of all that the image has at its path. The operator itself mounts an empty one on `" + pod.UserLibDir +
 		"` for a standalone application with a `jarURI`, and Flink mounts one on `/opt/flink/artifacts`. " +
-		"A volume passes if it may hold the files: a claim, or an emptyDir that another container mounts too.",
+		"A volume passes if it may hold the files: a claim, or an emptyDir that another container mounts too. " +
+		"Over Flink's own files, that container has to copy them: one that only adds single jars is denied, and one from an image without Flink gets a warning.",
 	Fix: "Mount the volume elsewhere, or move the jar.",
 	On:  workload.Clusters,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
@@ -33,9 +34,13 @@ var hiddenFiles = rule.Rule{
 		for _, role := range workload.Roles {
 			for _, file := range flinkFiles {
 				if cover := pod.CoverOf(s.Workload, role, file); cover.Hides != truth.No {
-					r.AtField(mountField(s, role, cover)).About(cover.Mount.MountPath).If(cover.Hides).UnsureUnless(!s.OnVendor()).
+					report := r.AtField(mountField(s, role, cover)).About(cover.Mount.MountPath).If(cover.Hides).UnsureUnless(!s.OnVendor()).
 						Problem("the mount at %s hides %s, so the %s cannot start", redact.Quote(cover.Mount.MountPath), path.Dir(file), role.Name).
 						Fix("mount the volume elsewhere, or mount single files with subPath")
+					if cover.Filler != "" {
+						report.Problem("the mount at %s hides %s, so the %s cannot start unless the container %s copies Flink's own files there too",
+							redact.Quote(cover.Mount.MountPath), path.Dir(file), role.Name, redact.Quote(cover.Filler))
+					}
 					return
 				}
 			}

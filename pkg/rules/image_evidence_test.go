@@ -96,7 +96,7 @@ func TestRulesOnTheImage(t *testing.T) {
 		return with(images.Files{"opt/flink/lib/.wh..wh..opq": "", "opt/flink/lib/flink-dist_2.12-" + release + ".jar": ""})
 	}
 	elsewhere := images.WithEnv(t, images.New(t, images.Files{
-		"srv/flink/lib/flink-dist-1.20.1.jar": "", "srv/flink/plugins/s3/flink-s3-fs-hadoop.jar": "", jar: orders,
+		"srv/flink/lib/flink-dist-1.20.1.jar": "", "srv/flink/plugins/s3/flink-s3-fs-hadoop.jar": "", jar: orders, "docker-entrypoint.sh": images.Entrypoint,
 	}), "FLINK_HOME=/srv/flink")
 	mount := func(path string) string { return mainWith("volumeMounts: [{name: v, mountPath: " + path + "}]") }
 	enable := func(value string) string {
@@ -108,10 +108,7 @@ func TestRulesOnTheImage(t *testing.T) {
 	}
 	python := flinktest.Job("entryClass: org.apache.flink.client.python.PythonDriver, jarURI: 'local:///any.jar', args: [-py, /opt/job.py]")
 
-	for name, c := range map[string]struct {
-		image       v1.Image
-		patch, want string
-	}{
+	runImageCases(t, map[string]imageCase{
 		"sound":         {sound, "", ""},
 		"no such tag":   {sound, "spec: {image: 'orders:2'}", `deny image-missing: no image "orders:2"`},
 		"but suspended": {sound, "spec: {image: 'orders:2', job: {state: suspended}}", "warn image-missing: no image"},
@@ -136,7 +133,7 @@ func TestRulesOnTheImage(t *testing.T) {
 		"a directory":          {sound, flinktest.Job("jarURI: 'local:///opt/flink/job'"), "deny job-file: is a directory"},
 		"a claim":              {noJar, podSpec(mount("/opt/flink/job") + claim), `warn not-checked: the volume "v" may supply it`},
 		"an init container":    {noJar, podSpec(mount("/opt/flink/job") + ", volumes: [{name: v, emptyDir: {}}], initContainers: [{name: i, image: i, volumeMounts: [{name: v, mountPath: /v}]}]"), "warn not-checked: may supply it"},
-		"an entrypoint":        {images.Add(t, noJar, images.Files{"docker-entrypoint.sh": "/usr/bin/curl -O $JAR"}), "", "warn not-checked: /docker-entrypoint.sh may supply"},
+		"an entrypoint":        {images.Add(t, noJar, images.Files{"docker-entrypoint.sh": "/usr/bin/curl -O $JAR"}), "", "warn not-checked: which is not Flink's own, may supply"},
 		"hidden":               {sound, podSpec(mount("/opt/flink/job") + ", volumes: [{name: v, emptyDir: {}}]"), ""}, // hidden-files has it already
 		"hidden behind a link": {with(images.Files{jar: "-> /data/a.jar", "data/a.jar": orders}), podSpec(mount("/data") + ", volumes: [{name: v, emptyDir: {}}]"), "deny job-file: hides the jar"},
 		"standalone, in lib":   {images.Add(t, noJar, images.Files{"opt/flink/lib/o.jar": orders}), "spec: {mode: standalone, job: {entryClass: com.example.Orders}}", "warn job-file: has no file"},
@@ -163,7 +160,16 @@ func TestRulesOnTheImage(t *testing.T) {
 		"on a volume":         {stock, podSpec(mount("/opt/flink/plugins/s3") + claim), "warn not-checked: the plugin for s3://"},
 		"no Hadoop":           {sound, flinktest.Job("initialSavepointPath: 'hdfs://nn/sp'"), "deny image-plugin: Hadoop"},
 		"Hadoop":              {with(images.Files{"opt/flink/lib/h.jar": images.JobJar(t, "org.apache.hadoop.fs.FileSystem", 8)}), flinktest.Job("initialSavepointPath: 'hdfs://nn/sp'"), ""},
-	} {
+	})
+}
+
+type imageCase struct {
+	image       v1.Image
+	patch, want string
+}
+
+func runImageCases(t *testing.T, cases map[string]imageCase) {
+	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			reader := image.NewReader(image.Options{Local: map[string]string{"orders:1": images.Archive(t, c.image)}})
 			defer reader.Close()

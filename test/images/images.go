@@ -5,6 +5,8 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
@@ -19,11 +21,20 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/dist"
 )
 
 // Files gives content by path. A path that ends in "/" is a directory.
-// Content that starts with "-> " is a symbolic link, and with "=> " a hard one.
+// Content that starts with "-> " is a symbolic link, and with "=> " a hard one. Owned gives content another owner than root.
 type Files map[string]string
+
+const ownerFormat = "@%d:%d:%o:"
+
+// Owned is the content of a file or a directory with its owner and mode.
+func Owned(uid, gid int, mode int64, content string) string {
+	return fmt.Sprintf(ownerFormat, uid, gid, mode) + content
+}
 
 // Tar packs the files in the order of their paths.
 func Tar(t testing.TB, files Files) []byte {
@@ -32,7 +43,11 @@ func Tar(t testing.TB, files Files) []byte {
 	archive := tar.NewWriter(&packed)
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		header, content := &tar.Header{Name: path, Mode: 0o755}, ""
-		switch text := files[path]; {
+		text := files[path]
+		if _, err := fmt.Sscanf(text, ownerFormat, &header.Uid, &header.Gid, &header.Mode); err == nil {
+			text = strings.SplitN(text, ":", 4)[3]
+		}
+		switch {
 		case strings.HasSuffix(path, "/"):
 			header.Typeflag = tar.TypeDir
 		case strings.HasPrefix(text, "-> "):
@@ -86,6 +101,12 @@ func For(t testing.TB, image v1.Image, architecture string) v1.Image {
 func WithEnv(t testing.TB, image v1.Image, variables ...string) v1.Image {
 	t.Helper()
 	return configure(t, image, func(config *v1.ConfigFile) { config.Config.Env = append(config.Config.Env, variables...) })
+}
+
+// As gives the image a USER.
+func As(t testing.TB, image v1.Image, user string) v1.Image {
+	t.Helper()
+	return configure(t, image, func(config *v1.ConfigFile) { config.Config.User = user })
 }
 
 func configure(t testing.TB, image v1.Image, change func(*v1.ConfigFile)) v1.Image {
@@ -146,12 +167,20 @@ func Archive(t testing.TB, image v1.Image) string {
 	return file
 }
 
+// Entrypoint stands in for Flink's own, which is not ours to carry. It counts as that in any program that links this package.
+var Entrypoint = func(script string) string {
+	dist.OwnEntrypoints = append(dist.OwnEntrypoints, fmt.Sprintf("%x", sha256.Sum256([]byte(script))))
+	return script
+}("#!/bin/sh\nfor jar in $ENABLE_BUILT_IN_PLUGINS; do ln -fs $jar; done\nexec gosu flink \"$@\"\n")
+
 // Flink has the layout of the official image, with empty jars.
 func Flink(t testing.TB, release string) v1.Image {
 	t.Helper()
 	plugin := Jar(t, Files{"META-INF/services/org.apache.flink.core.fs.FileSystemFactory": ""})
 	return WithEnv(t, New(t, Files{
-		"docker-entrypoint.sh":                                 "#!/bin/sh\n# cp\nfor jar in $ENABLE_BUILT_IN_PLUGINS; do ln -fs $jar; done\nexec \"$FLINK_HOME/bin/jobmanager.sh\"\n",
+		"docker-entrypoint.sh":                                 Entrypoint,
+		"etc/passwd":                                           "root:x:0:0::/root:/bin/sh\nflink:x:9999:9999::/opt/flink:/bin/sh\n",
+		"opt/flink/plugins/":                                   Owned(dist.FlinkUser, dist.FlinkUser, 0o755, ""),
 		"opt/java/release":                                     "IMPLEMENTOR=\"Eclipse Adoptium\"\nJAVA_VERSION=\"17.0.9\"\n",
 		"opt/flink/bin/kubernetes-jobmanager.sh":               "",
 		"opt/flink/conf/":                                      "",

@@ -16,8 +16,9 @@ import (
 )
 
 const (
+	cacheMark = ".layer"
 	// cacheSuffix changes with the file's format.
-	cacheSuffix = ".layer1"
+	cacheSuffix = cacheMark + "2"
 	// unusedFor is how long a layer stays in the cache after its last use.
 	unusedFor = 7 * 24 * time.Hour
 )
@@ -147,7 +148,7 @@ func (c *cache) close() error {
 func (c *cache) prune() {
 	files, _ := os.ReadDir(c.dir)
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && strings.Contains(file.Name(), cacheSuffix) && time.Since(info.ModTime()) > unusedFor {
+		if info, err := file.Info(); err == nil && strings.Contains(file.Name(), cacheMark) && time.Since(info.ModTime()) > unusedFor {
 			_ = os.Remove(filepath.Join(c.dir, file.Name()))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -95,11 +96,7 @@ func (r *Reader) read(ctx context.Context, reference string, architectures []str
 	if err != nil {
 		return nil, err
 	}
-	if len(variants) == 0 {
-		return nil, refuse("it is an index without images")
-	}
-	chosen := choose(variants, architectures)
-	source, err := chosen.open()
+	source, err := openBest(variants, architectures)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +108,7 @@ func (r *Reader) read(ctx context.Context, reference string, architectures []str
 	if err != nil {
 		return nil, err
 	}
-	image := &dist.Image{ID: id.String(), Env: map[string]string{}}
+	image := &dist.Image{ID: id.String(), Env: map[string]string{}, User: config.Config.User, Volumes: slices.Sorted(maps.Keys(config.Config.Volumes))}
 	for _, v := range variants {
 		if !slices.Contains(image.Platforms, v.platform) {
 			image.Platforms = append(image.Platforms, v.platform)

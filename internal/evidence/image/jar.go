@@ -140,14 +140,38 @@ func (j *jar) Classes() []string {
 	return classes
 }
 
-func (j *jar) JavaOf(class string) int {
-	const magic, majorOfJava0 = "\xca\xfe\xba\xbe", 44
+const classMagic, classHeader = "\xca\xfe\xba\xbe", 8
+
+// member is nil for a class that is there only for some Java versions.
+func (j *jar) member(class string) *zip.File {
 	members, _ := j.members()
 	name := classFile(class)
 	if i := slices.IndexFunc(members, func(member *zip.File) bool { return member.Name == name }); i >= 0 {
-		if start := head(members[i], 8); len(start) == 8 && string(start[:4]) == magic {
+		return members[i]
+	}
+	return nil
+}
+
+func (j *jar) JavaOf(class string) int {
+	const majorOfJava0 = 44
+	if member := j.member(class); member != nil {
+		if start := head(member, classHeader); isClass(start) {
 			return max(0, int(binary.BigEndian.Uint16(start[6:]))-majorOfJava0)
 		}
 	}
 	return 0
+}
+
+// Damaged passes over a wrong checksum, as Java does.
+func (j *jar) Damaged(class string) bool {
+	member := j.member(class)
+	if member == nil {
+		return false
+	}
+	data := head(member, smallFile)
+	return !isClass(data) || uint64(len(data)) < min(member.UncompressedSize64, smallFile)
+}
+
+func isClass(data []byte) bool {
+	return len(data) >= classHeader && bytes.HasPrefix(data, []byte(classMagic))
 }

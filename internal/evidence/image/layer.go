@@ -16,6 +16,8 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/dist"
 )
 
 const (
@@ -29,9 +31,10 @@ const (
 // entry is one member of a layer. The fields are exported for gob.
 type entry struct {
 	// Path is absolute and clean, so it cannot lead above the image's root.
-	Path string
-	Type byte
-	Link string
+	Path  string
+	Type  byte
+	Link  string
+	Owner dist.Owner
 	// Offset is where the content is in the layer's file, or -1 if it was not kept.
 	Offset, Size int64
 }
@@ -135,6 +138,7 @@ func scanTar(ctx context.Context, stream io.Reader, out io.Writer, left *budget)
 			return nil, err
 		}
 		e := entry{Path: path.Clean("/" + header.Name), Type: header.Typeflag, Link: header.Linkname, Offset: -1}
+		e.Owner = dist.Owner{UID: int64(header.Uid), GID: int64(header.Gid), Mode: header.Mode & 0o777}
 		cost := usage{Entries: 1, Names: int64(len(e.Path) + len(e.Link))}
 		if e.Type == tar.TypeReg || e.Type == tar.TypeGNUSparse {
 			e.Type, e.Size, cost.Unpacked = tar.TypeReg, header.Size, header.Size

@@ -2,6 +2,7 @@ package image
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 )
 
@@ -19,13 +19,21 @@ func localVariants(path, reference string) ([]variant, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.IsDir() {
-		return layoutVariants(path, reference)
+	files := folder(path)
+	if !info.IsDir() {
+		files = archive(path)
+	}
+	// Docker writes both an index and a manifest.json, of which only the index has every platform.
+	index := layoutIndex{files, "index.json"}
+	if manifest, err := index.IndexManifest(); err == nil && len(manifest.Manifests) > 0 {
+		return layoutVariants(index, manifest.Manifests, path, reference)
+	} else if info.IsDir() {
+		return nil, fmt.Errorf("%s is no OCI layout: %w", path, cmp.Or(err, errors.New("it lists no image")))
 	}
 	open := func() (io.ReadCloser, error) { return os.Open(path) }
 	images, err := tarball.LoadManifest(open)
 	if err != nil {
-		return nil, fmt.Errorf("%s is no uncompressed `docker save` archive (unpack an OCI archive, and give its folder): %w", path, err)
+		return nil, fmt.Errorf("%s is no uncompressed `docker save` or OCI archive: %w", path, err)
 	}
 	if len(images) == 1 {
 		return singleVariant(tarball.Image(open, nil))
@@ -37,17 +45,13 @@ func localVariants(path, reference string) ([]variant, error) {
 	return singleVariant(tarball.Image(open, &tag))
 }
 
-func layoutVariants(path, reference string) ([]variant, error) {
-	index, err := layout.ImageIndexFromPath(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s is no OCI layout: %w", path, err)
+func layoutVariants(index imageIndex, entries []v1.Descriptor, path, reference string) ([]variant, error) {
+	another := func(entry v1.Descriptor) bool {
+		return nameOf(entry) != nameOf(entries[0]) && entry.Digest != entries[0].Digest
 	}
-	manifest, err := index.IndexManifest()
-	if err != nil {
-		return nil, fmt.Errorf("%s is no OCI layout: %w", path, err)
-	}
-	entries := manifest.Manifests
-	if slices.ContainsFunc(entries, func(entry v1.Descriptor) bool { return nameOf(entry) != nameOf(entries[0]) }) {
+	// Docker lists an image's attestations and signatures beside it.
+	entries = slices.DeleteFunc(entries, func(entry v1.Descriptor) bool { return entry.Annotations["io.containerd.manifest.subject"] != "" })
+	if slices.ContainsFunc(entries, another) {
 		parsed, _ := name.ParseReference(reference)
 		entries = slices.DeleteFunc(slices.Clone(entries), func(entry v1.Descriptor) bool {
 			return !Same(nameOf(entry), reference) && (parsed == nil || (parsed.Identifier() != nameOf(entry) && parsed.Identifier() != entry.Digest.String()))

@@ -11,6 +11,7 @@ import (
 	"github.com/docker/cli/cli/config/credentials"
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
@@ -30,9 +31,17 @@ func registryVariants(ctx context.Context, reference string) ([]variant, error) 
 	case err != nil:
 		return nil, registryError(parsed.Context().RegistryStr(), err)
 	case found.MediaType.IsIndex():
-		return new(indexWalk).index(found.ImageIndex())
+		return new(indexWalk).index(inRegistry(found.ImageIndex()))
 	}
 	return singleVariant(found.Image())
+}
+
+type registryIndex struct{ v1.ImageIndex }
+
+func inRegistry(index v1.ImageIndex, err error) (imageIndex, error) { return registryIndex{index}, err }
+
+func (i registryIndex) child(digest v1.Hash) (imageIndex, error) {
+	return inRegistry(i.ImageIndex.ImageIndex(digest))
 }
 
 // registryError tells an absence from a refusal. A 404 counts only with the registry's own code

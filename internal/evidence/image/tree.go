@@ -27,12 +27,13 @@ type node struct {
 	children map[string]*node
 	link     string
 	size     int64
+	owner    dist.Owner
 	// content is nil if it was not kept.
 	content *io.SectionReader
 	layer   *layer
 }
 
-func newDirectory() *node { return &node{children: map[string]*node{}} }
+func newDirectory() *node { return &node{children: map[string]*node{}, owner: dist.Owner{Mode: 0o755}} }
 
 // tree is an image's layers laid over each other. It implements dist.Files.
 type tree struct {
@@ -81,13 +82,14 @@ func (t *tree) add(l *layer, e entry) {
 		return
 	}
 	parent := t.directory(dir)
-	added := &node{size: e.Size, layer: l}
+	added := &node{size: e.Size, owner: e.Owner, layer: l}
 	switch e.Type {
 	case tar.TypeDir:
 		if existing := parent.children[name]; existing != nil && existing.children != nil {
+			existing.owner = e.Owner
 			return
 		}
-		added = newDirectory()
+		added.children = map[string]*node{}
 	case tar.TypeSymlink:
 		added.link = e.Link
 	case tar.TypeLink:
@@ -160,6 +162,13 @@ func (t *tree) Kind(file string) dist.Kind {
 		return dist.Directory
 	}
 	return dist.File
+}
+
+func (t *tree) Owner(file string) dist.Owner {
+	if found, _ := t.find(file); found != nil {
+		return found.owner
+	}
+	return dist.Owner{}
 }
 
 func (t *tree) List(dir string) []string {

@@ -2,6 +2,7 @@ package image
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -21,15 +22,27 @@ func platformName(os, architecture string) string {
 	return cmp.Or(os, "linux") + "/" + cmp.Or(architecture, "unknown")
 }
 
-func choose(variants []variant, architectures []string) variant {
-	for _, architecture := range slices.Concat(architectures, []string{"amd64", "arm64"}) {
-		for _, v := range variants {
-			if v.platform == platformName("linux", architecture) {
-				return v
-			}
+// errNotSaved is for a variant that a layout lists and does not hold, as when only one platform was pulled.
+var errNotSaved = errors.New("it lists images, but holds none of them")
+
+// openBest opens the variant for the first of the architectures that there is one for, or else one for Linux.
+func openBest(variants []variant, architectures []string) (v1.Image, error) {
+	wanted := slices.Concat(architectures, []string{"amd64", "arm64"})
+	rank := func(v variant) int {
+		architecture, linux := strings.CutPrefix(v.platform, "linux/")
+		if !linux {
+			return len(wanted) + 1
+		}
+		return slices.Index(append(wanted, architecture), architecture)
+	}
+	err := errors.New("it is an index without images")
+	for _, v := range slices.SortedStableFunc(slices.Values(variants), func(a, b variant) int { return rank(a) - rank(b) }) {
+		var image v1.Image
+		if image, err = v.open(); !errors.Is(err, errNotSaved) {
+			return image, err
 		}
 	}
-	return variants[max(0, slices.IndexFunc(variants, func(v variant) bool { return strings.HasPrefix(v.platform, "linux/") }))]
+	return nil, refusedError{err}
 }
 
 func singleVariant(image v1.Image, err error) ([]variant, error) {
@@ -43,10 +56,17 @@ func singleVariant(image v1.Image, err error) ([]variant, error) {
 	return []variant{{platformName(config.OS, config.Architecture), func() (v1.Image, error) { return image, nil }}}, nil
 }
 
+// imageIndex is what is needed of an index, in a registry or a layout.
+type imageIndex interface {
+	IndexManifest() (*v1.IndexManifest, error)
+	Image(v1.Hash) (v1.Image, error)
+	child(v1.Hash) (imageIndex, error)
+}
+
 // indexWalk lists the images of an index and of the indexes in it.
 type indexWalk struct{ opened int }
 
-func (w *indexWalk) index(index v1.ImageIndex, err error) ([]variant, error) {
+func (w *indexWalk) index(index imageIndex, err error) ([]variant, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +77,7 @@ func (w *indexWalk) index(index v1.ImageIndex, err error) ([]variant, error) {
 	return w.entries(index, manifest.Manifests)
 }
 
-func (w *indexWalk) entries(index v1.ImageIndex, entries []v1.Descriptor) (variants []variant, err error) {
+func (w *indexWalk) entries(index imageIndex, entries []v1.Descriptor) (variants []variant, err error) {
 	for _, entry := range entries {
 		var more []variant
 		switch platform := entry.Platform; {
@@ -68,7 +88,7 @@ func (w *indexWalk) entries(index v1.ImageIndex, entries []v1.Descriptor) (varia
 			return nil, refuse("its index refers to more than %d others", maxIndexed)
 		case entry.MediaType.IsIndex():
 			w.opened++
-			more, err = w.index(index.ImageIndex(entry.Digest))
+			more, err = w.index(index.child(entry.Digest))
 		case entry.MediaType.IsImage():
 			w.opened++
 			more, err = singleVariant(index.Image(entry.Digest))

@@ -49,6 +49,8 @@ type Container struct {
 	Pod   *pod.Pod
 	// Flink has no Home if the image has no Flink.
 	Flink dist.Flink
+	// Entrypoint is zero if the image does not show it.
+	Entrypoint dist.Entrypoint
 
 	w *workload.Workload
 }
@@ -78,6 +80,7 @@ func Of(w *workload.Workload, role *workload.Role) (*Container, lookup.Outcome) 
 	if outcome == lookup.Found {
 		c.Image = image
 		c.Flink, _ = image.Flink()
+		c.Entrypoint = c.readEntrypoint()
 	}
 	return c, outcome
 }
@@ -85,6 +88,21 @@ func Of(w *workload.Workload, role *workload.Role) (*Container, lookup.Outcome) 
 func unchecked(w *workload.Workload, why, fix string) lookup.Outcome {
 	w.Evidence.Note(lookup.Failure{What: "the image", Err: errors.New(why), Fix: fix})
 	return lookup.Unknown
+}
+
+// Command is the program that Flink has the container run, whatever the image's own ENTRYPOINT is.
+func (c *Container) Command() string { return strings.Join(c.Pod.Main().Command, " ") }
+
+func (c *Container) readEntrypoint() dist.Entrypoint {
+	switch command := c.Command(); {
+	case !path.IsAbs(command) || c.Mounted(command) || c.w.Resource.Unresolved(command):
+		return dist.Entrypoint{}
+	case c.Kind(command) != dist.File: // which is a fault of its own, so the rest is judged as if Flink's were there
+		return dist.Entrypoint{Known: true, LinksPlugins: true}
+	default:
+		script, _ := c.Text(command)
+		return dist.ReadEntrypoint(script)
+	}
 }
 
 // Variable is a variable's value in the container. It is not known if it comes from elsewhere in the cluster.

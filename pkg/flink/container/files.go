@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -13,8 +12,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
-
-const stockEntrypoint = "/docker-entrypoint.sh"
 
 // File is what the container finds at a path. At most one of the fields is set; if none is, nothing is there.
 type File struct {
@@ -28,11 +25,7 @@ type File struct {
 
 // Find looks for a file.
 func (c *Container) Find(file string) File {
-	for _, name := range []string{file, c.Resolve(file)} {
-		mount := c.Pod.MountAt(name)
-		if mount == nil {
-			continue
-		}
+	if mount, name := c.mountAt(file); mount != nil {
 		if cover := pod.CoverOf(c.w, c.Role, name); cover.Hides == truth.Yes && c.Script() == "" {
 			return File{HiddenBy: &cover}
 		}
@@ -42,6 +35,32 @@ func (c *Container) Find(file string) File {
 		return File{InImage: true}
 	}
 	return File{Doubt: c.Script()}
+}
+
+// Mounted reports whether a volume takes the place of what the image has at a path.
+func (c *Container) Mounted(file string) bool {
+	mount, _ := c.mountAt(file)
+	return mount != nil
+}
+
+// mountAt is the innermost mount on the way to a file, with the file's name as the pod would spell it. The
+// image's links count for both: if /opt/flink leads to /opt/flink-2.1, so does a mount at /opt/flink/plugins.
+func (c *Container) mountAt(file string) (innermost *corev1.VolumeMount, name string) {
+	mounts, deepest := c.Pod.Main().VolumeMounts, ""
+	if len(mounts) == 0 {
+		return nil, ""
+	}
+	// A link that lies under a mount is hidden, so links are followed one part at a time.
+	parts := strings.Split(path.Join("/", file), "/")
+	for followed := 1; followed <= len(parts) && innermost == nil; followed++ {
+		at := path.Join(c.Resolve("/"+path.Join(parts[:followed]...)), path.Join(parts[followed:]...))
+		for i, mount := range mounts {
+			if dir := c.Resolve(mount.MountPath); mount.MountPath != "" && pod.Within(at, dir) && len(dir) >= len(deepest) {
+				innermost, deepest, name = &mounts[i], dir, path.Join(mount.MountPath, strings.TrimPrefix(at, dir))
+			}
+		}
+	}
+	return innermost, name
 }
 
 func describe(mount *corev1.VolumeMount) string { return "the volume " + redact.Quote(mount.Name) }
@@ -61,7 +80,7 @@ func (c *Container) mayAddJars(dir string) string {
 	}
 	for _, mount := range c.Pod.Main().VolumeMounts {
 		otherFile := mount.SubPath != "" && path.Ext(mount.MountPath) != "" && path.Ext(mount.MountPath) != ".jar"
-		if !otherFile && (pod.Within(mount.MountPath, dir) || pod.Within(mount.MountPath, c.Resolve(dir))) &&
+		if !otherFile && (pod.Within(mount.MountPath, dir) || pod.Within(c.Resolve(mount.MountPath), c.Resolve(dir))) &&
 			c.Find(path.Join(mount.MountPath, "any.jar")).HiddenBy == nil {
 			return describe(&mount)
 		}
@@ -71,7 +90,6 @@ func (c *Container) mayAddJars(dir string) string {
 
 // Script names whatever else may change the container's files before Flink starts, or is "".
 func (c *Container) Script() string {
-	main := c.Pod.Main()
 	switch {
 	case c.Pod.Incomplete:
 		return "a part of the pod that cannot be seen"
@@ -79,26 +97,8 @@ func (c *Container) Script() string {
 		return "the vendor's operator"
 	case c.Pod.HasPostStart():
 		return "the postStart hook"
-	case !slices.Equal(main.Command, []string{stockEntrypoint}) || c.Pod.MountAt(stockEntrypoint) != nil:
-		return "the job's own entrypoint"
-	}
-	if script, _ := c.Text(stockEntrypoint); fetchesFiles(script) {
-		return "the image's " + stockEntrypoint
+	case !c.Entrypoint.Known:
+		return "the entrypoint " + redact.Quote(c.Command()) + ", which is not Flink's own,"
 	}
 	return ""
-}
-
-// fetchesFiles reports whether a script uses a command that brings files, or hands over to a program
-// that might. Flink's own entrypoint does neither.
-func fetchesFiles(script string) bool {
-	commands := []string{"curl", "wget", "aws", "gsutil", "gcloud", "az", "azcopy", "mc", "s5cmd", "rclone", "hadoop", "hdfs", "cp", "tar", "unzip", "git", "source", "python", "python3"}
-	for line := range strings.Lines(script) {
-		line, _, _ = strings.Cut(line, "#")
-		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|()`", r) }) {
-			if slices.Contains(commands, path.Base(word)) || (path.IsAbs(word) && path.Ext(word) == ".sh") {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/dist"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
+	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
@@ -72,6 +73,18 @@ func (c *Container) Holder(cp ClassPath, class string) (jar dist.Jar, err error)
 		}
 	}
 	return nil, nil
+}
+
+// UnreadableClass says what keeps Flink from the class path's jars that have a class, unless it can read one of them.
+func (c *Container) UnreadableClass(cp ClassPath, class string) (refusal Refusal) {
+	for _, file := range slices.Concat([]string{cp.Jar}, cp.UserLib, cp.Lib) {
+		if c.holder([]string{file}, class) != nil {
+			if refusal = c.Unreadable(file); refusal.Holds == truth.No {
+				break
+			}
+		}
+	}
+	return refusal
 }
 
 func (c *Container) holder(jars []string, class string) dist.Jar {

@@ -32,13 +32,16 @@ func (i *Image) Flink() (Flink, bool) {
 			continue
 		}
 		for _, jar := range i.Jars(path.Join(home, "lib")) {
-			if strings.HasPrefix(path.Base(jar), "flink-dist") {
+			if IsDist(jar) {
 				return i.describe(path.Clean(home), jar), true
 			}
 		}
 	}
 	return Flink{}, false
 }
+
+// IsDist reports whether Flink's scripts take a file for the jar that holds Flink itself.
+func IsDist(file string) bool { return strings.HasPrefix(path.Base(file), "flink-dist") }
 
 // describe prefers the jar's manifest to its name, as a file can be renamed.
 func (i *Image) describe(home, distJar string) Flink {

@@ -15,6 +15,9 @@ type Image struct {
 	// Platforms are all those that the reference has a variant for, such as "linux/amd64".
 	Platforms []string
 	Env       map[string]string
+	// User is as the Dockerfile's USER has it. Volumes are its VOLUMEs, which a runtime may make writable.
+	User    string
+	Volumes []string
 	Files
 }
 
@@ -23,6 +26,8 @@ type Files interface {
 	// Resolve gives the path without symbolic links. The part that does not exist stays as it is.
 	Resolve(path string) string
 	Kind(path string) Kind
+	// Owner is zero if nothing is there.
+	Owner(path string) Owner
 	// List gives the names in a directory, in order.
 	List(dir string) []string
 	// Text gives the content of a small file.

@@ -17,6 +17,8 @@ type Jar interface {
 	HasClass(class string) bool
 	// JavaOf is the oldest Java that can load the class, or 0 if that is unknown.
 	JavaOf(class string) int
+	// Damaged reports whether the class's file cannot be unpacked, or is no class file.
+	Damaged(class string) bool
 	// Provides reports whether the jar registers an implementation of a service.
 	Provides(service string) bool
 }

@@ -63,6 +63,16 @@ func (f Flink) EnabledPlugins(value string) []string {
 	return jars
 }
 
+// LinkDir is the folder that the entrypoint links one of the EnabledPlugins into.
+func (f Flink) LinkDir(jar string) string {
+	return path.Join(f.Home, "plugins", strings.TrimSuffix(path.Base(jar), ".jar"))
+}
+
+// IsPluginFor reports whether a file is, by its name, one of Flink's own plugins for a scheme.
+func IsPluginFor(file, scheme string) bool {
+	return slices.ContainsFunc(PluginsFor(scheme), func(name string) bool { return strings.HasPrefix(path.Base(file), name) })
+}
+
 // MayServe reports whether a jar may hold a file system for the scheme. Flink's own plugins are known
 // by name. Any other jar that registers a file system, or that cannot be read, may serve any scheme.
 func (i *Image) MayServe(jarPath, scheme string) bool {

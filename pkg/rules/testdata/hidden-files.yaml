@@ -55,3 +55,31 @@
 
 - name: volumes beside Flink's files
   change: {podTemplate: {spec: {volumes: *empty, containers: [{name: flink-main-container, volumeMounts: [{name: files, mountPath: /opt/flink/log}, {name: files, mountPath: /opt/flink/li}]}]}}}
+
+- name: an init container puts one jar on a volume over Flink's libraries
+  change:
+    podTemplate:
+      spec:
+        volumes: *empty
+        containers: &overLib [{name: flink-main-container, volumeMounts: [{name: files, mountPath: /opt/flink/lib}]}]
+        initContainers: [{name: driver, image: "curl:8", command: [sh, -c, "curl -o /extra/driver.jar https://jars.example.com/driver.jar"], volumeMounts: &extra [{name: files, mountPath: /extra}]}]
+  deny: podTemplate.spec.containers[0].volumeMounts[0]
+  fix: {podTemplate: {spec: {containers: [{name: flink-main-container, volumeMounts: [{name: files, mountPath: /opt/flink/lib/driver.jar, subPath: driver.jar}]}]}}}
+
+- name: it copies one jar out of the job's own image
+  change: {podTemplate: {spec: {volumes: *empty, containers: *overLib, initContainers: [{name: i, image: &own "registry.example.com/orders:1.4.2", command: [cp, /opt/flink/opt/cep.jar, /extra], volumeMounts: *extra}]}}}
+  deny: podTemplate.spec.containers[0].volumeMounts[0]
+
+- name: it copies a folder of an image that is not Flink's
+  change: {podTemplate: {spec: {volumes: *empty, containers: *overLib, initContainers: [{name: i, image: "drivers:1", command: [cp, -r, /jars/., /extra], volumeMounts: *extra}]}}}
+  warn: podTemplate.spec.containers[0].volumeMounts[0]
+
+- name: another copies Flink's libraries first
+  change:
+    podTemplate:
+      spec:
+        volumes: *empty
+        containers: *overLib
+        initContainers:
+          - {name: flink, image: *own, command: [sh, -c, "cp /opt/flink/lib/*.jar /extra"], volumeMounts: *extra}
+          - {name: driver, image: "curl:8", command: [curl, -o, /extra/driver.jar, "https://jars.example.com/driver.jar"], volumeMounts: *extra}

@@ -49,3 +49,31 @@
 
 - name: another image's plugins are its own affair
   change: {podTemplate: *plugin}
+
+- name: a plugin under a read-only root
+  change:
+    image: "flink:1.20.1"
+    job: *example
+    podTemplate: &readOnly {spec: {containers: [{name: flink-main-container, env: &s3 [{name: ENABLE_BUILT_IN_PLUGINS, value: flink-s3-fs-presto-1.20.1.jar}], securityContext: {readOnlyRootFilesystem: true}}]}}
+  deny: podTemplate.spec.containers[0].env[0]
+  fix:
+    podTemplate:
+      spec:
+        volumes: [{name: s3, emptyDir: {}}]
+        containers: [{name: flink-main-container, env: *s3, securityContext: {readOnlyRootFilesystem: true}, volumeMounts: [{name: s3, mountPath: /opt/flink/plugins/flink-s3-fs-presto-1.20.1}]}]
+
+- name: another image may have it installed too
+  change: {podTemplate: *readOnly}
+  warn: podTemplate.spec.containers[0].env[0]
+
+- name: a plugin under another user
+  change: {image: "flink:1.20.1", job: *example, podTemplate: {spec: {securityContext: {runAsUser: 1000}, containers: [{name: flink-main-container, env: *s3}]}}}
+  deny: podTemplate.spec.containers[0].env[0]
+  fix: {podTemplate: {spec: {securityContext: {runAsUser: 9999}}}}
+
+- name: one that none of the job's paths needs
+  change:
+    image: "flink:1.20.1"
+    job: *example
+    podTemplate: {spec: {securityContext: {runAsUser: 1000}, containers: [{name: flink-main-container, env: [{name: ENABLE_BUILT_IN_PLUGINS, value: flink-gs-fs-hadoop-1.20.1.jar}]}]}}
+  warn: podTemplate.spec.containers[0].env[0]
