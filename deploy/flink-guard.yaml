@@ -170,6 +170,22 @@ rules:
     resources: [reports]
     verbs: [get, create, update, delete]
 ---
+# Source: flink-guard/templates/reporter/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: flink-guard-reporter-view
+  labels:
+    app.kubernetes.io/name: flink-guard-reporter
+    app.kubernetes.io/instance: "flink-guard"
+    app.kubernetes.io/version: "0.2.0"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [openreports.io]
+    resources: [reports]
+    verbs: [get, list, watch]
+
+---
 # Source: flink-guard/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -195,7 +211,6 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: flink-guard-reporter}
 subjects:
   - {kind: ServiceAccount, name: flink-guard-reporter, namespace: "flink-guard"}
-
 ---
 # Source: flink-guard/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -291,6 +306,10 @@ spec:
         app.kubernetes.io/instance: flink-guard
         app.kubernetes.io/name: flink-guard
         app.kubernetes.io/version: 0.2.0
+        istio.io/dataplane-mode: none
+      annotations:
+        config.linkerd.io/skip-inbound-ports: "10250"
+        traffic.sidecar.istio.io/excludeInboundPorts: "10250"
     spec:
       serviceAccountName: flink-guard
       terminationGracePeriodSeconds: 40
@@ -599,6 +618,9 @@ webhooks:
           (!request.userInfo.username.startsWith('system:serviceaccount:')) &&
           authorizer.group('flink.apache.org').resource(request.resource.resource)
           .namespace(request.namespace).name(request.?name.orValue('')).check('break-glass').allowed())
+      - name: not-a-diff
+        expression: >-
+          !request.?dryRun.orValue(false) || !(request.?options.?fieldManager.orValue('') in ["argocd-controller"])
   # Fails open, because snapshots are needed to save state in an incident and to finish an upgrade.
   - name: snapshots.validate.flink-guard.io
     failurePolicy: Ignore
@@ -641,6 +663,9 @@ webhooks:
           (!request.userInfo.username.startsWith('system:serviceaccount:')) &&
           authorizer.group('flink.apache.org').resource(request.resource.resource)
           .namespace(request.namespace).name(request.?name.orValue('')).check('break-glass').allowed())
+      - name: not-a-diff
+        expression: >-
+          !request.?dryRun.orValue(false) || !(request.?options.?fieldManager.orValue('') in ["argocd-controller"])
   - name: delete.validate.flink-guard.io
     failurePolicy: Ignore
     rules:

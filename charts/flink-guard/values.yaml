@@ -48,6 +48,9 @@ webhook:
   namespaceSelector: {}
   # For both webhook configurations. On AKS, set admissions.enforcer/disabled: "true".
   annotations: {}
+  # Dry runs by these field managers are not validated. Argo CD's server-side diff is one, and
+  # a denial there would make the whole Application Unknown. The sync itself is still denied.
+  skipDryRunsOf: [argocd-controller]
 
 certificates:
   mode: self-managed # or cert-manager, or existing
@@ -67,8 +70,9 @@ certificates:
     caBundle: ""
 
 ports:
-  # Private GKE control planes reach only 443 and 10250.
-  webhook: 10250
+  # Empty means 10250, the only port but 443 that a private GKE control plane reaches.
+  # A new installation on EKS takes 9443 instead, because the kubelet holds 10250 on Fargate.
+  webhook:
   metrics: 8080
   health: 8081
 service:
@@ -101,6 +105,7 @@ podSecurityContext:
   runAsNonRoot: true
   seccompProfile:
     type: RuntimeDefault
+# These two win over what the chart sets to keep a service mesh off the webhook's port.
 podAnnotations: {}
 podLabels: {}
 priorityClassName: ""
@@ -127,6 +132,8 @@ reporter:
   enabled: true
   interval: 10m
   writesPerSecond: 20
+  # Let the roles view, edit and admin read the OpenReports Reports of their namespace.
+  aggregateToView: true
   resources:
     requests:
       cpu: 20m

@@ -61,6 +61,7 @@ properties:
           matchLabels: {$ref: '#/definitions/strings'}
           matchExpressions: {$ref: '#/definitions/objects'}
       annotations: {$ref: '#/definitions/strings'}
+      skipDryRunsOf: {type: array, items: {type: string, minLength: 1}}
   certificates:
     type: object
     additionalProperties: false
@@ -95,7 +96,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      webhook: {$ref: '#/definitions/port'}
+      webhook: {type: [integer, 'null'], minimum: 1, maximum: 65535}
       metrics: {$ref: '#/definitions/port'}
       health: {$ref: '#/definitions/port'}
   service:
@@ -137,5 +138,6 @@ properties:
     properties:
       enabled: {type: boolean}
       interval: {$ref: '#/definitions/duration'}
+      aggregateToView: {type: boolean}
       writesPerSecond: {type: number, exclusiveMinimum: 0}
       resources: {type: object}

@@ -25,6 +25,20 @@ labels:
 {{ include "flink-guard.name" . }}.{{ .Release.Namespace }}.svc
 {{- end }}
 
+{{/* On EKS, an installation keeps the port that it has, as its security group may allow no other. */}}
+{{- define "flink-guard.webhookPort" -}}
+{{- $port := 10250 -}}
+{{- if and (not .Values.ports.webhook) (not .Values.hostNetwork) (contains "-eks-" .Capabilities.KubeVersion.Version) -}}
+{{- $port = 9443 -}}
+{{- range dig "spec" "template" "spec" "containers" list (lookup "apps/v1" "Deployment" .Release.Namespace (include "flink-guard.name" .)) -}}
+{{- range .ports -}}
+{{- if eq (.name | default "") "https" }}{{ $port = .containerPort }}{{ end -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- .Values.ports.webhook | default $port | int -}}
+{{- end }}
+
 {{- define "flink-guard.secretName" -}}
 {{- if eq .Values.certificates.mode "existing" -}}
 {{ required "certificates.mode is existing, so set certificates.existing.secretName" .Values.certificates.existing.secretName }}

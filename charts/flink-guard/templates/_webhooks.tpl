@@ -57,3 +57,12 @@ namespaceSelector:
 {{- end -}}
 {{- $failurePolicy -}}
 {{- end }}
+
+{{/* A matchCondition. Anyone may claim a field manager, and gains nothing by it: a dry run stores nothing. */}}
+{{- define "flink-guard.notADiff" -}}
+{{- with .Values.webhook.skipDryRunsOf -}}
+- name: not-a-diff
+  expression: >-
+    !request.?dryRun.orValue(false) || !(request.?options.?fieldManager.orValue('') in {{ toJson . }})
+{{- end -}}
+{{- end }}

@@ -1,7 +1,8 @@
 {{- $name := include "flink-guard.name" . -}}
 {{- $certificates := .Values.certificates -}}
 {{- $selfManaged := eq $certificates.mode "self-managed" -}}
-{{- if and .Values.hostNetwork (eq (int .Values.ports.webhook) 10250) -}}
+{{- $port := include "flink-guard.webhookPort" . -}}
+{{- if and .Values.hostNetwork (eq $port "10250") -}}
 {{- fail "with hostNetwork the kubelet holds port 10250, so set ports.webhook to a free one, such as 10260" -}}
 {{- end -}}
 {{- if and (eq $certificates.mode "existing") (not $certificates.existing.caBundle) (not .Values.webhook.annotations) -}}
@@ -23,11 +24,11 @@ spec:
   template:
     metadata:
       labels:
-        {{- toYaml (merge (include "flink-guard.labels" . | fromYaml) .Values.podLabels) | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+        {{- /* The API server is outside any mesh, so mutual TLS would shut it out. Ambient mode cannot leave out a single port. */}}
+        {{- toYaml (merge (include "flink-guard.labels" . | fromYaml) .Values.podLabels (dict "istio.io/dataplane-mode" "none")) | nindent 8 }}
       annotations:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
+        {{- $outsideMesh := dict "traffic.sidecar.istio.io/excludeInboundPorts" $port "config.linkerd.io/skip-inbound-ports" $port }}
+        {{- toYaml (merge dict (.Values.podAnnotations | default dict) $outsideMesh) | nindent 8 }}
     spec:
       serviceAccountName: {{ $name }}
       terminationGracePeriodSeconds: {{ add .Values.drainSeconds 30 }}
@@ -57,7 +58,7 @@ spec:
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
-            - --port={{ .Values.ports.webhook }}
+            - --port={{ $port }}
             - --metrics-bind-address=:{{ .Values.ports.metrics }}
             - --health-probe-bind-address=:{{ .Values.ports.health }}
             - --policy=/etc/flink-guard/policy/policy.yaml
@@ -85,7 +86,7 @@ spec:
           env:
             {{- include "flink-guard.runtimeEnv" .Values.resources | nindent 12 }}
           ports:
-            - {name: https, containerPort: {{ .Values.ports.webhook }}}
+            - {name: https, containerPort: {{ $port }}}
             - {name: metrics, containerPort: {{ .Values.ports.metrics }}}
             - {name: health, containerPort: {{ .Values.ports.health }}}
           readinessProbe:

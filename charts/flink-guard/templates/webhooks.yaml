@@ -17,6 +17,7 @@ webhooks:
     {{- include "flink-guard.client" (list . "/validate") | nindent 4 }}
     matchConditions:
       {{- include "flink-guard.writeConditions" . | nindent 6 }}
+      {{- include "flink-guard.notADiff" . | nindent 6 }}
   # Fails open, because snapshots are needed to save state in an incident and to finish an upgrade.
   - name: snapshots.validate.flink-guard.io
     failurePolicy: Ignore
@@ -28,6 +29,7 @@ webhooks:
     {{- include "flink-guard.client" (list . "/validate") | nindent 4 }}
     matchConditions:
       {{- include "flink-guard.writeConditions" . | nindent 6 }}
+      {{- include "flink-guard.notADiff" . | nindent 6 }}
   - name: delete.validate.flink-guard.io
     failurePolicy: {{ include "flink-guard.deleteFailurePolicy" . }}
     rules:
