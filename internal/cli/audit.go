@@ -26,8 +26,8 @@ func newAuditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit",
 		Short: "Judge every Flink resource in a cluster",
-		Long: `Audit judges the Flink resources in a cluster, and lists the findings by namespace and rule. It only
-reads, and the webhook need not be installed. It uses the policy in --policy, never the installed one.
+		Long: `Audit judges the Flink resources in a cluster, and lists the most urgent findings, then all by namespace. It
+only reads, and the webhook need not be installed. It uses the policy in --policy, never the installed one.
 
 Each resource is judged as it stands. The webhook denies only new problems, so one that is denied
 here can still be updated, suspended and deleted once the webhook is installed.
@@ -74,6 +74,7 @@ func (f *auditFlags) run(cmd *cobra.Command) error {
 		r.Results = run.Move(target)
 	} else {
 		r.Results = run.Audit()
+		sayIdleExemptions(cmd, engine, r.Results, len(f.namespaces) == 0 && len(fleet.Unreadable) == 0)
 	}
 	sayGaps(cmd, run)
 	return f.output.finish(cmd, r)

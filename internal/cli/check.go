@@ -6,12 +6,14 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/reach"
 	"github.com/flink-guard/flink-guard/internal/report"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -88,6 +90,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 		}
 	}
 	r.Results = in.Judge(sources)
+	sayIdleExemptions(cmd, in.engine, r.Results, false)
 	sayGaps(cmd, in.Run)
 	err = f.output.finish(cmd, r)
 	if slices.ContainsFunc(r.Results, unanswered) && !slices.ContainsFunc(r.Results, denied) && (err == nil || errors.Is(err, exitFindings)) {
@@ -98,6 +101,17 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 		say(cmd, "files do not show what is live; if a denied change is already applied, or reverts one that failed, check it with --cluster")
 	}
 	return err
+}
+
+// sayIdleExemptions names those that do nothing. all says that the results are of every resource there is.
+func sayIdleExemptions(cmd *cobra.Command, engine *guard.Guard, results []report.Result, all bool) {
+	refs := make([]api.Ref, len(results))
+	for i, result := range results {
+		refs[i] = result.Ref
+	}
+	for _, remark := range engine.Policy().IdleExemptions(refs, all, time.Now()) {
+		say(cmd, "%s", remark)
+	}
 }
 
 func denied(r report.Result) bool { return !r.Allowed() }
@@ -118,7 +132,7 @@ func checkPolicyAlone(cmd *cobra.Command, flag policyFlag) error {
 	if err != nil {
 		return err
 	}
-	for _, remark := range engine.Policy().Remarks() {
+	for _, remark := range append(engine.Policy().Remarks(), engine.Policy().IdleExemptions(nil, false, time.Now())...) {
 		say(cmd, "%s", remark)
 	}
 	say(cmd, "%s is a valid policy; no PATH was given, so no manifest was checked", flag.path)

@@ -4,7 +4,11 @@ import (
 	"context"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/policy"
@@ -39,13 +43,29 @@ func (e *examination) checkPolicy(ctx context.Context, in installation) *policy.
 	}
 	settings := installed.For(e.Namespace, e.namespaceEvidence(ctx))
 	p.say(OK, "ConfigMap %s gives namespace %s profile %s and mode %s", key, e.Namespace, settings.Profile, settings.Mode)
-	for _, exemption := range installed.Exemptions() {
-		if exemption.Expired(e.Now) {
-			p.say(Warning, "the exemption of %s/%s from %s has expired", exemption.Namespace, exemption.Name, strings.Join(exemption.Rules, ", ")).
-				fix("remove or extend it")
-		}
+	var refs []api.Ref
+	listed := false
+	if len(installed.Exemptions()) > 0 {
+		refs, listed = e.allResources(ctx)
+	}
+	for _, remark := range installed.IdleExemptions(refs, listed, e.Now) {
+		p.say(Warning, "%s", remark)
 	}
 	return installed
+}
+
+// allResources gives none unless every kind can be listed.
+func (e *examination) allResources(ctx context.Context) (refs []api.Ref, listed bool) {
+	for _, kind := range api.Kinds {
+		objects, err := list[metav1.PartialObjectMetadata](ctx, e.api.Resource(kind.Resource()), "")
+		if err != nil && !apierrors.IsNotFound(err) {
+			return nil, false
+		}
+		for _, object := range objects {
+			refs = append(refs, api.Ref{Kind: kind, Namespace: object.Namespace, Name: object.Name})
+		}
+	}
+	return refs, true
 }
 
 // namespaceEvidence holds the labels of the probe's namespace, if they can be read.

@@ -27,12 +27,24 @@ func (p *page) state() {
 	p.row("Backend", "%s", p.backend())
 	p.row("Checkpoints", "%s", p.checkpoints())
 	if p.Is(workload.Jobs) {
-		if c := p.startState().Checkpoints(); c.Source == upgrade.Measured {
+		c := p.liveCheckpoints()
+		if c.Source == upgrade.Measured {
 			p.row("", "%s", measuredCheckpoints(c))
 		}
 		p.row("Key groups", "%s", p.keyGroups())
-		p.replay()
+		p.replay(c)
 	}
+}
+
+// liveCheckpoints are those of the job that runs now, whatever its upgrade mode.
+func (p *page) liveCheckpoints() upgrade.Checkpoints {
+	switch {
+	case p.change.Old != nil:
+		return upgrade.Held(p.change.Old).Checkpoints()
+	case p.Resource.Deployed():
+		return upgrade.Held(p.Workload).Checkpoints()
+	}
+	return upgrade.Checkpoints{}
 }
 
 // startState is the state that the job next starts from, also for a live job that is explained on its own.
@@ -106,7 +118,17 @@ func measuredCheckpoints(c upgrade.Checkpoints) string {
 	if c.Taken == truth.No {
 		return "the running job takes none (measured)"
 	}
+	if c.Stalled {
+		return "the running job has stopped checkpointing: it has completed none for " + age(c) + " (measured)"
+	}
 	return fmt.Sprintf("the running job takes one every %s, with %s (measured)", value.FormatDuration(c.Interval), c.Retention)
+}
+
+func age(c upgrade.Checkpoints) string {
+	if c.Age > 5*time.Minute {
+		return value.FormatDuration(c.Age.Round(time.Minute))
+	}
+	return value.FormatDuration(c.Age.Round(time.Second))
 }
 
 // keyGroups says how evenly a job's keyed state spreads over its subtasks.
@@ -148,33 +170,52 @@ func (p *page) keyGroups() string {
 	return fmt.Sprintf("%s, %d or %d per subtask; the busiest hold %.0f%% more than the rest", text, fewest, fewest+1, 100/float64(fewest))
 }
 
-// replay is the age of the newest complete checkpoint just before the next one completes.
-func (p *page) replay() {
-	const label = "Replay"
-	interval, known := p.CheckpointInterval()
-	if !known {
-		if p.Config.Get(config.CheckpointInterval).IsUnset() {
-			p.row(label, "everything since the job started, unless code turns checkpoints on")
-		} else {
-			p.row(label, unknown)
-		}
-		return
-	}
+const replayLabel = "Replay"
 
+// replay says how much work a failure repeats. What the job shows outranks its spec, unless the change restarts it.
+func (p *page) replay(c upgrade.Checkpoints) {
+	interval, known := p.CheckpointInterval()
+	measured := c.Source == upgrade.Measured && (p.change.Old == nil || p.change.Effect() != upgrade.Restart)
+	if measured {
+		interval, known = c.Interval, true
+	}
 	pause, _ := p.Config.Duration(config.CheckpointMinPause)
-	p.row(label, "a failure replays up to %s of work, plus the time that a checkpoint takes", value.FormatDuration(max(interval, pause)))
-	timeout, known := p.Config.Duration(config.CheckpointTimeout)
-	failures, _ := p.Config.Int(tolerableFailures)
-	// In floating point, as these are the user's figures and may overflow.
-	worst := float64(max(failures, 0)+1)*max(float64(interval), float64(timeout)+float64(pause)) + float64(timeout)
-	if known && worst < float64(365*24*time.Hour) {
-		text := "at most %s, if checkpoints run up to their timeout of %s"
-		if failures > 0 {
-			text += fmt.Sprintf(" and %d in a row fail", failures)
+	worst, condition := p.worstReplay(interval, pause)
+	switch {
+	case measured && c.Taken == truth.No:
+		p.row(replayLabel, "everything since the job started, which is %s by now (measured)", age(c))
+		return
+	case measured && (c.Stalled || (worst > 0 && c.Age > worst)):
+		p.row(replayLabel, "a failure now replays %s of work, and more until a checkpoint completes (measured)", age(c))
+	case known:
+		p.row(replayLabel, "a failure replays up to %s of work, plus the time that a checkpoint takes", value.FormatDuration(max(interval, pause)))
+		if worst > 0 {
+			p.row("", "at most %s, if %s", value.FormatDuration(worst), condition)
 		}
-		p.row("", text, value.FormatDuration(time.Duration(worst)), value.FormatDuration(timeout))
+	case p.Config.Get(config.CheckpointInterval).IsUnset():
+		p.row(replayLabel, "everything since the job started, unless code turns checkpoints on")
+		return
+	default:
+		p.row(replayLabel, unknown)
+		return
 	}
 	if p.HA().On() == truth.No {
 		p.row("", "without HA, losing the JobManager replays everything since the job was last deployed")
 	}
+}
+
+// worstReplay is the age of the newest complete checkpoint just before the next one completes. It is 0 if there is no telling.
+func (p *page) worstReplay(interval, pause time.Duration) (worst time.Duration, condition string) {
+	timeout, known := p.Config.Duration(config.CheckpointTimeout)
+	failures, _ := p.Config.Int(tolerableFailures)
+	// In floating point, as these are the user's figures and may overflow.
+	longest := float64(max(failures, 0)+1)*max(float64(interval), float64(timeout)+float64(pause)) + float64(timeout)
+	if !known || longest >= float64(365*24*time.Hour) {
+		return 0, ""
+	}
+	condition = "checkpoints run up to their timeout of " + value.FormatDuration(timeout)
+	if failures > 0 {
+		condition += fmt.Sprintf(" and %d in a row fail", failures)
+	}
+	return time.Duration(longest), condition
 }

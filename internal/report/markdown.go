@@ -93,24 +93,37 @@ func (v *view) planRows() []string {
 
 // findingItems come worst first.
 func (v *view) findingItems() []string {
-	items := map[rule.Action][]string{}
+	type item struct {
+		finding rule.Finding
+		where   string
+	}
+	var items []item
+	var texts, fills []string
 	for _, result := range v.results {
 		for _, f := range result.Findings {
 			where := result.markdownName()
 			if result.Document != nil {
 				where += ", " + code(fmt.Sprintf("%s:%d", result.file(), result.locate(f.Field).Line))
 			}
-			key := ruleActionOf(f).action
-			items[key] = append(items[key], markdownItem(f, where))
+			items = append(items, item{f, where})
 		}
 		for _, exemption := range result.Exempted {
-			items[exempt] = append(items[exempt], markdownItem(rule.Finding{Rule: exemption.Rules[0], Action: exempt, Message: exemption.Reason}, result.markdownName()))
+			items = append(items, item{rule.Finding{Rule: exemption.Rules[0], Action: exempt, Message: exemption.Reason}, result.markdownName()})
 		}
 		for _, fill := range result.Fills {
-			items[""] = append(items[""], "- **default** in "+result.markdownName()+": "+markdown(v.filled(fill)))
+			fills = append(fills, "- **default** in "+result.markdownName()+": "+markdown(v.filled(fill)))
 		}
 	}
-	return slices.Concat(items[rule.Deny], items[wouldDeny], items[rule.Warn], items[exempt], items[rule.Note], items[""])
+	slices.SortStableFunc(items, func(a, b item) int {
+		if v.Live {
+			return ByUrgency(a.finding, b.finding)
+		}
+		return actionRank(a.finding) - actionRank(b.finding)
+	})
+	for _, item := range items {
+		texts = append(texts, markdownItem(item.finding, item.where))
+	}
+	return append(texts, fills...)
 }
 
 func (v *view) sharedFindingItems() []string {

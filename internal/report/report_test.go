@@ -93,6 +93,30 @@ func TestAFleetWithOneProblemTakesFewLinesAndNamesEveryJob(t *testing.T) {
 	assert.Equal(t, len(r.Results), strings.Count(out, `"job-`))
 }
 
+func TestAnAuditOpensWithTheEmergency(t *testing.T) {
+	r := &Report{Live: true}
+	found := func(namespace, name, id string, class rule.Class, action rule.Action) {
+		finding := rule.Finding{Rule: id, Class: class, Action: action, Message: "is wrong"}
+		r.Results = append(r.Results, Result{Ref: ref(namespace, name), Verdict: guard.Verdict{Findings: []rule.Finding{finding}}})
+	}
+	for i := range 46 {
+		found("ads", "job-"+strconv.Itoa(i), "max-parallelism-unset", rule.Readiness, rule.Warn)
+	}
+	found("ads", "lossy", "implicit-stateless", rule.StateLoss, rule.Warn)
+	found("ads", "risky", "last-state-without-ha", rule.Invalid, rule.Deny)
+	found("shop", "orders", StalledJob, rule.StateLoss, rule.Warn)
+
+	opening, _, _ := strings.Cut(written(t, r, Text), "Namespace ads")
+	assert.Equal(t, `Most urgent
+  warn checkpoint-missing
+    FlinkDeployment "shop/orders": is wrong
+  deny last-state-without-ha: ads/risky
+  warn implicit-stateless: ads/lossy
+
+`, opening)
+	assert.Contains(t, written(t, r, "markdown"), "#### Findings\n\n- **warn** `checkpoint-missing`")
+}
+
 func written(t *testing.T, r *Report, format Format) string {
 	var out strings.Builder
 	require.NoError(t, r.Write(&out, format))

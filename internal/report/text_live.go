@@ -24,22 +24,24 @@ const (
 // exempt stands in for the action of a rule that an exemption silenced.
 const exempt rule.Action = "exempt"
 
-// writeByNamespace groups a cluster's findings by namespace and rule, then totals each rule.
+// writeByNamespace opens with what is urgent in the whole cluster. It then groups all findings by
+// namespace and rule, and totals each rule.
 func writeByNamespace(out output, all []Result) {
+	groups := byRule(all)
+	writeUrgent(out, groups)
 	for results := range runs(all, func(r *Result) string { return r.Ref.Namespace }) {
 		out.line(out.Paint(terminal.Bold, "Namespace "+results[0].Ref.Namespace), ", ", tallyOf(results).String())
 		for _, group := range byRule(results) {
 			if (group.action == rule.Note || group.action == exempt) && group.rule != breakGlass {
-				out.line("  ", group.heading(out), ": ", group.names())
+				out.line("  ", group.heading(out), ": ", group.names(shortName))
 				continue
 			}
 			out.line("  ", group.heading(out))
-			group.writeFindings(out)
+			group.writeFindings(out, shortName)
 		}
 		out.line()
 	}
 
-	groups := byRule(all)
 	if len(groups) == 0 {
 		return
 	}
@@ -49,6 +51,29 @@ func writeByNamespace(out output, all []Result) {
 	}
 	out.line()
 }
+
+// writeUrgent gives each emergency in full, and a line to each rule that denies or warns of lost state.
+func writeUrgent(out output, groups []*ruleGroup) {
+	urgent := slices.DeleteFunc(slices.Clone(groups), func(g *ruleGroup) bool {
+		return !g.first.Blocks() && (g.action != rule.Warn || g.first.Class != rule.StateLoss)
+	})
+	if len(urgent) == 0 {
+		return
+	}
+	out.line(out.Paint(terminal.Bold, "Most urgent"))
+	for _, group := range urgent {
+		if Emergency(group.first) {
+			out.line("  ", group.heading(out))
+			group.writeFindings(out, fullName)
+		} else {
+			out.line("  ", group.heading(out), ": ", group.names(fullName))
+		}
+	}
+	out.line()
+}
+
+func shortName(ref api.Ref) string { return ref.Name }
+func fullName(ref api.Ref) string  { return ref.Namespace + "/" + ref.Name }
 
 // runs yields each stretch of results that share a key.
 func runs(results []Result, key func(*Result) string) iter.Seq[[]Result] {
@@ -78,15 +103,18 @@ func (a ruleAction) heading(out output) string {
 
 type ruleGroup struct {
 	ruleAction
+	// first stands for all of the group's findings in their urgency.
+	first   rule.Finding
 	results []*Result
 }
 
 // byRule comes worst first, then commonest first.
 func byRule(results []Result) []*ruleGroup {
 	groups := map[ruleAction]*ruleGroup{}
-	add := func(key ruleAction, result *Result) {
+	add := func(f rule.Finding, result *Result) {
+		key := ruleActionOf(f)
 		if groups[key] == nil {
-			groups[key] = &ruleGroup{ruleAction: key}
+			groups[key] = &ruleGroup{ruleAction: key, first: f}
 		}
 		if g := groups[key]; len(g.results) == 0 || g.results[len(g.results)-1] != result {
 			g.results = append(g.results, result)
@@ -94,23 +122,21 @@ func byRule(results []Result) []*ruleGroup {
 	}
 	for i := range results {
 		for _, f := range results[i].Findings {
-			add(ruleActionOf(f), &results[i])
+			add(f, &results[i])
 		}
 		for _, exemption := range results[i].Exempted {
-			add(ruleAction{exemption.Rules[0], exempt}, &results[i])
+			add(rule.Finding{Rule: exemption.Rules[0], Action: exempt}, &results[i])
 		}
 	}
-	worstFirst := []rule.Action{rule.Deny, wouldDeny, rule.Warn, exempt, rule.Note}
 	return slices.SortedFunc(maps.Values(groups), func(a, b *ruleGroup) int {
-		return cmp.Or(slices.Index(worstFirst, a.action)-slices.Index(worstFirst, b.action),
-			len(b.results)-len(a.results), strings.Compare(a.rule, b.rule))
+		return cmp.Or(ByUrgency(a.first, b.first), len(b.results)-len(a.results), strings.Compare(a.rule, b.rule))
 	})
 }
 
-func (g *ruleGroup) names() string {
+func (g *ruleGroup) names(name func(api.Ref) string) string {
 	var names []string
 	for _, result := range g.results[:min(len(g.results), namesPerNote)] {
-		names = append(names, result.Ref.Name)
+		names = append(names, name(result.Ref))
 	}
 	text := redact.Printable(strings.Join(names, ", "))
 	if more := len(g.results) - len(names); more > 0 {
@@ -120,7 +146,7 @@ func (g *ruleGroup) names() string {
 }
 
 // writeFindings names together the resources that have the same finding, and gives each fix once.
-func (g *ruleGroup) writeFindings(out output) {
+func (g *ruleGroup) writeFindings(out output, name func(api.Ref) string) {
 	type same struct {
 		fix, problem string
 		kind         api.Kind
@@ -130,7 +156,7 @@ func (g *ruleGroup) writeFindings(out output) {
 		for _, f := range result.Findings {
 			if ruleActionOf(f) == g.ruleAction {
 				key := same{f.Fix, problem(f), result.Ref.Kind}
-				names[key] = append(names[key], strconv.Quote(result.Ref.Name))
+				names[key] = append(names[key], strconv.Quote(name(result.Ref)))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unique"
@@ -11,6 +12,7 @@ import (
 	"go.uber.org/zap"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/flink-guard/flink-guard/internal/report"
 	"github.com/flink-guard/flink-guard/internal/reporter/publish"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -46,6 +48,12 @@ func (r *Reporter) report(ctx context.Context, ref api.Ref) (err error) {
 
 	subject.UID = resource.Metadata.UID
 	known := r.ledger.get(ref)
+	if known.uid != subject.UID { // Nothing passes on from an earlier resource of the same name.
+		known = entry{uid: subject.UID}
+		if known.stalled, err = r.publisher.Recall(ctx, subject, report.StalledJob); err != nil {
+			known.uid = "" // so that it is tried again
+		}
+	}
 	findings := r.judge(ctx, resource, &known)
 	r.ledger.set(ref, known) // before the writes, which may have to wait
 	known.announced, err = r.publisher.Publish(ctx, subject, findings, known.announced)
@@ -85,26 +93,48 @@ func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *ent
 		r.failed(ctx, failure.Err, zap.Stringer("resource", resource.Ref()), zap.String("rule", failure.Rule), zap.String("stack", failure.Stack))
 	}
 
-	findings := make([]publish.Finding, len(verdict.Findings))
-	known.resourceVersion, known.findings = resource.Metadata.ResourceVersion, make([]unique.Handle[outcome], len(findings))
-	for i, f := range verdict.Findings {
-		findings[i] = published(f)
-		known.findings[i] = unique.Make(outcome{f.Rule, findings[i].Action})
+	slices.SortStableFunc(verdict.Findings, report.ByUrgency)
+	var findings []publish.Finding
+	for _, f := range verdict.Findings {
+		findings = append(findings, published(f))
 	}
-
 	w := workload.Resolve(resource, sources.Evidence(ctx))
-	known.version = w.Version
+	findings = known.followCheckpoints(w, findings)
+
+	known.resourceVersion, known.version, known.findings = resource.Metadata.ResourceVersion, w.Version, make([]unique.Handle[outcome], len(findings))
+	for i, f := range findings {
+		known.findings[i] = unique.Make(outcome{f.Rule, f.Action})
+	}
+	return findings
+}
+
+// followCheckpoints notes whether the job is stalled. Silence is no sign of recovery, so a job that was keeps its finding.
+func (e *entry) followCheckpoints(w *workload.Workload, findings []publish.Finding) []publish.Finding {
+	before := e.stalled
+	e.stalled = nil
 	// A blue/green deployment's job is its child's, which has the gauge.
-	if !w.Is(workload.Jobs) || !w.Stateful() || resource.Kind == api.KindBlueGreen {
-		known.stalled = false
-	} else if _, outcome := upgrade.Running(w); outcome != lookup.Failed { // Silence is no sign of recovery.
-		known.stalled = upgrade.Held(w).Checkpoints().Stalled
+	if !w.Is(workload.Jobs) || !w.Stateful() || w.Resource.Kind == api.KindBlueGreen {
+		return findings
+	}
+	id := w.History().Job.ID
+	if i := slices.IndexFunc(findings, func(f publish.Finding) bool { return f.Rule == report.StalledJob && f.Urgent }); i >= 0 {
+		findings[i].JobID = id
+		e.stalled = new(findings[i])
+		return findings
+	}
+	switch _, outcome := upgrade.Running(w); {
+	case outcome == lookup.Failed && before != nil && before.JobID == id:
+		if e.stalled = before; before.Rule != "" {
+			return slices.Insert(findings, 0, *before)
+		}
+	case upgrade.Held(w).Checkpoints().Stalled:
+		e.stalled = &publish.Finding{JobID: id}
 	}
 	return findings
 }
 
 func published(f rule.Finding) publish.Finding {
-	p := publish.Finding{Rule: f.Rule, Class: string(f.Class), Action: string(f.Action), Message: strings.ToValidUTF8(f.String(), "")}
+	p := publish.Finding{Rule: f.Rule, Class: string(f.Class), Action: string(f.Action), Urgent: report.Emergency(f), Message: strings.ToValidUTF8(f.String(), "")}
 	if f.Field.Path != "" {
 		p.Field = f.Field.String()
 	}

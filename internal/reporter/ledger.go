@@ -23,11 +23,12 @@ type ledger struct {
 
 // entry is kept small, and holds no message: there may be tens of thousands.
 type entry struct {
-	resourceVersion string
-	version         release.Version
-	findings        []unique.Handle[outcome]
-	announced       publish.Announced
-	stalled         bool
+	uid, resourceVersion string
+	version              release.Version
+	findings             []unique.Handle[outcome]
+	announced            publish.Announced
+	// stalled is set while the job has stopped checkpointing. It is empty but for its JobID if the policy hides the finding.
+	stalled *publish.Finding
 }
 
 type outcome struct{ rule, action string }
@@ -78,7 +79,7 @@ func (f *ledger) count() (findings, resources, stalled gauge) {
 			version = e.version.String()
 		}
 		resources[[3]string{ref.Namespace, string(ref.Kind), version}]++
-		if e.stalled {
+		if e.stalled != nil {
 			stalled[[3]string{ref.Namespace, string(ref.Kind), ref.Name}] = 1
 		}
 	}

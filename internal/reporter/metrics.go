@@ -7,9 +7,9 @@ import (
 
 // metrics are about the reporter itself.
 type metrics struct {
-	writes   *prometheus.CounterVec
-	errors   prometheus.Counter
-	lastPass prometheus.Gauge
+	writes                   *prometheus.CounterVec
+	errors                   prometheus.Counter
+	lastPass, idleExemptions prometheus.Gauge
 }
 
 func newMetrics(registry prometheus.Registerer) *metrics {
@@ -23,6 +23,9 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		}),
 		lastPass: with.NewGauge(prometheus.GaugeOpts{
 			Name: "flink_guard_reporter_last_pass_timestamp_seconds", Help: "When every resource had last been judged. 0 until the first pass ends.",
+		}),
+		idleExemptions: with.NewGauge(prometheus.GaugeOpts{
+			Name: "flink_guard_idle_exemptions", Help: "Exemptions of the policy that have expired, or match no resource. The log names them.",
 		}),
 	}
 	for _, kind := range []string{"Event", "Report"} {

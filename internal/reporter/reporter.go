@@ -2,7 +2,7 @@
 // Events, Reports and gauges. It has no part in admission, and never writes to a Flink resource.
 //
 // It is a controller made of client-go's work queue and the webhook's cache. controller-runtime's manager
-// would double the start-up time of every command of the CLI. It may import internal/evidence and pkg/guard.
+// would double the start-up time of every command of the CLI. It may import internal/evidence, internal/report and pkg/guard.
 package reporter
 
 import (
@@ -156,6 +156,11 @@ func (r *Reporter) pass(ctx context.Context) (finished bool) {
 		return false
 	}
 	r.passSlots.Release(passWorkers)
+	idle := r.guard.Load().Policy().IdleExemptions(refs, true, start)
+	r.metrics.idleExemptions.Set(float64(len(idle)))
+	for _, remark := range idle {
+		r.Log.Warn(remark)
+	}
 	r.metrics.lastPass.SetToCurrentTime()
 	r.Log.Info("judged every resource", zap.Int("resources", len(refs)), zap.Bool("reportCRD", reports), zap.Duration("took", time.Since(start)),
 		zap.Errors("notChecked", r.Objects.Gaps()))

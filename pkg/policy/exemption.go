@@ -1,8 +1,11 @@
 package policy
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -54,5 +57,24 @@ func (p *Policy) RaisedLimits(ref api.Ref, now time.Time, settings *Settings) (l
 }
 
 func (e Exemption) covers(ref api.Ref, now time.Time) bool {
-	return matchesGlob(e.Namespace, ref.Namespace) && matchesGlob(e.Name, ref.Name) && !e.Expired(now)
+	return e.matches(ref) && !e.Expired(now)
+}
+
+func (e Exemption) matches(ref api.Ref) bool {
+	return matchesGlob(e.Namespace, ref.Namespace) && matchesGlob(e.Name, ref.Name)
+}
+
+// IdleExemptions words each exemption that does nothing. If refs are all the resources there are, that is each that has
+// expired or matches none. Otherwise it is each that has expired and matches one. Nil refs stand for any resource.
+func (p *Policy) IdleExemptions(refs []api.Ref, all bool, now time.Time) (remarks []string) {
+	for _, e := range p.exemptions {
+		name := fmt.Sprintf("the exemption of %s/%s from %s", e.Namespace, e.Name, cmp.Or(strings.Join(e.Rules, ", "), "its limits"))
+		switch matched := slices.ContainsFunc(refs, e.matches); {
+		case e.Expired(now) && (all || matched || refs == nil):
+			remarks = append(remarks, name+" has expired; remove or extend it")
+		case all && !matched:
+			remarks = append(remarks, name+" matches no resource; correct or remove it")
+		}
+	}
+	return remarks
 }

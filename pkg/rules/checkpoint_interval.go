@@ -32,9 +32,6 @@ var checkpointInterval = rule.Rule{
 		}
 		measured, lastState := now.Source == upgrade.Measured, s.UpgradeMode() == api.ModeLastState
 		switch {
-		case measured && now.Stalled && !restarts:
-			r.AtValue(v).Unsure().Problem("the job has completed no checkpoint in more than ten intervals").
-				Fix("find the cause under Checkpoints in Flink's web UI, as a failure or an upgrade rewinds the job by that much")
 		case measured && now.Taken == truth.No && v.IsUnset():
 			r.AtValue(v).UnsureUnless(!lastState).Problem("is not set, and the running job takes no checkpoints").Fix("set it, for example to 1min%s", whileSafe(s))
 		case measured && now.Taken == truth.No && stored.Running().Config.Get(config.CheckpointInterval).IsGiven():

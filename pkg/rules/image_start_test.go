@@ -11,15 +11,14 @@ import (
 )
 
 const (
-	ordersJar   = "opt/flink/job/orders.jar"
-	presto      = "flink-s3-fs-presto-1.20.1.jar"
-	prestoDir   = "/opt/flink/plugins/flink-s3-fs-presto-1.20.1"
-	entrypoint  = "docker-entrypoint.sh"
-	scratch     = ", volumes: [{name: v, emptyDir: {}}]"
-	onClaim     = ", volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]"
-	asksForS3   = "env: [{name: ENABLE_BUILT_IN_PLUGINS, value: " + presto + "}]"
-	readOnlyFS  = "securityContext: {readOnlyRootFilesystem: true}"
-	passThrough = "#!/bin/sh\nset -eu\n# nothing else\nexec \"$@\"\n"
+	ordersJar  = "opt/flink/job/orders.jar"
+	presto     = "flink-s3-fs-presto-1.20.1.jar"
+	prestoDir  = "/opt/flink/plugins/flink-s3-fs-presto-1.20.1"
+	entrypoint = "docker-entrypoint.sh"
+	scratch    = ", volumes: [{name: v, emptyDir: {}}]"
+	onClaim    = ", volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]"
+	asksForS3  = "env: [{name: ENABLE_BUILT_IN_PLUGINS, value: " + presto + "}]"
+	readOnlyFS = "securityContext: {readOnlyRootFilesystem: true}"
 )
 
 // withoutPlugin is Flink's image with the job's jar, and withPlugin also has the plugin for S3 installed.
@@ -51,17 +50,17 @@ func TestAPluginIsEnabledOnlyIfTheEntrypointCanLinkIt(t *testing.T) {
 		"root with no rights":    {image, mainHas(asksForS3, "securityContext: {capabilities: {drop: [ALL]}}"), "deny image-plugin: the user 0"},
 		"one that no path needs": {withPlugin(t), mainHas(strings.ReplaceAll(asksForS3, "presto", "hadoop"), "securityContext: {runAsUser: 1000}"), "warn image-plugin: is not enabled"},
 		"plugins elsewhere":      {images.WithEnv(t, image, "FLINK_PLUGINS_DIR=/plugins"), mainHas(asksForS3), "deny image-plugin: Install it in a folder of its own under /plugins"},
-		"a script that ignores":  {withoutPlugin(t, images.Files{entrypoint: passThrough}), mainHas(asksForS3), "deny image-plugin: does not read the variable"},
+		"a script that ignores":  {withoutPlugin(t, images.Files{entrypoint: images.PassThrough}), mainHas(asksForS3), "deny image-plugin: does not read the variable"},
 		"a script that may not":  {withoutPlugin(t, images.Files{entrypoint: "#!/bin/sh\nexec /own.sh \"$@\"\n"}), mainHas(asksForS3), "warn not-checked: the plugin for s3://"},
 	})
 }
 
 func TestAnyOtherEntrypointMayBringFiles(t *testing.T) {
 	cases := map[string]imageCase{
-		"but not one that only starts Flink": {withoutPlugin(t, images.Files{entrypoint: passThrough}), "", "deny image-plugin: Install flink-s3-fs-presto"},
+		"but not one that only starts Flink": {withoutPlugin(t, images.Files{entrypoint: images.PassThrough}), "", "deny image-plugin: Install flink-s3-fs-presto"},
 	}
 	for _, line := range []string{"ln -s /opt/flink/opt/s3.jar plugins/s3/", ". setup", `"/usr/local/bin/wrapper"`, "install -D a b"} {
-		for name, script := range map[string]string{"before Flink's: ": images.Entrypoint, "before exec: ": passThrough} {
+		for name, script := range map[string]string{"before Flink's: ": images.Entrypoint, "before exec: ": images.PassThrough} {
 			cases[name+line] = imageCase{withoutPlugin(t, images.Files{entrypoint: strings.Replace(script, "\n", "\n"+line+"\n", 1)}), "", "warn not-checked: the plugin for s3://"}
 		}
 	}
@@ -93,7 +92,7 @@ func TestWhatKeepsAnImageFromStarting(t *testing.T) {
 	python := flinktest.Job("entryClass: org.apache.flink.client.python.PythonDriver, args: [-py, /job.py]")
 	runImageCases(t, map[string]imageCase{
 		"root's jar":              {private, "", `deny entry-class: the user 9999 may not read "/opt/flink/job/orders.jar" (owner 0:0, mode 0600)`},
-		"and Flink stays root":    {images.Add(t, private, images.Files{entrypoint: passThrough}), "", ""},
+		"and Flink stays root":    {images.Add(t, private, images.Files{entrypoint: images.PassThrough}), "", ""},
 		"Flink's jar":             {with(ordersJar, images.Owned(9999, 9999, 0o600, orders)), "", ""},
 		"but another user":        {with(ordersJar, images.Owned(9999, 9999, 0o600, orders)), mainHas("securityContext: {runAsUser: 1000}"), "deny entry-class: the user 1000"},
 		"a closed directory":      {with("opt/flink/job/", images.Owned(0, 0, 0o644, "")), "", `deny entry-class: may not enter "/opt/flink/job"`},

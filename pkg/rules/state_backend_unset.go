@@ -2,6 +2,8 @@ package rules
 
 import (
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -16,7 +18,7 @@ var stateBackendUnset = rule.Rule{
 	StreamingOnly: true,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		v := s.Config.Get(config.StateBackend)
-		if !s.Stateful() || !v.IsUnset() {
+		if !s.Stateful() || !v.IsUnset() || codeChoosesBackend(s) {
 			return
 		}
 		fix := "set it to hashmap to keep that, or to rocksdb for state that may outgrow memory"
@@ -25,4 +27,14 @@ var stateBackendUnset = rule.Rule{
 		}
 		r.AtValue(v).Problem("is not set, so unless the code chooses a backend all state lives on the heap").Fix("%s", fix)
 	},
+}
+
+// codeChoosesBackend reports whether the running job shows that the setting has no say. Admission has
+// no time to spend on advice, so there only a job that the change restarts is asked.
+func codeChoosesBackend(s *rule.Subject) bool {
+	stored := storedJob(s)
+	if stored == nil || !s.Evidence.Has(lookup.Jobs) || (s.Operation != rule.Audit && s.Change.Effect() != upgrade.Restart) {
+		return false
+	}
+	return upgrade.Held(stored).Backend().FromCode
 }

@@ -3,6 +3,8 @@ package cli_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/test/controlplane"
+	"github.com/flink-guard/flink-guard/test/job/flinkrest"
 )
 
 // complete needs no default, so it can be stored while no webhook is installed.
@@ -105,4 +108,53 @@ func TestAuditShowsBreakGlassAndWhatEnforcingWouldDeny(t *testing.T) {
 
 	assert.Contains(t, out, "  would deny last-state-without-ha\n")
 	assert.Regexp(t, `note break-glass\n.*"risky": .*"INC-7"`, out)
+}
+
+func TestIdleExemptionsAreNamed(t *testing.T) {
+	ns := cp.Namespace(t)
+	job := complete(t, ns, "sound", haLine)
+	deploy(t, ns, job)
+	policy := filepath.Join(t.TempDir(), "policy.yaml")
+	require.NoError(t, os.WriteFile(policy, fmt.Appendf(nil, `exemptions:
+- {namespace: %s, name: sound, rules: [image], expires: 2020-01-01}
+- {namespace: %[1]s, name: suond, rules: [image]}
+- {namespace: %[1]s, name: "s*", limits: {maxTaskManagers: 9}}`, ns), 0o600))
+	expired, unmatched := "the exemption of "+ns+"/sound from image has expired", "the exemption of "+ns+"/suond from image matches no resource"
+
+	whole := cp.CLI("", "audit", "--policy", policy).Stderr
+	assert.Contains(t, whole, expired)
+	assert.Contains(t, whole, unmatched)
+	assert.NotContains(t, whole, "its limits")
+	for _, partial := range [][]string{{"audit", "-n", ns}, {"check", "-"}, {"check"}} {
+		said := cp.CLI(job, append(partial, "--policy", policy)...).Stderr
+		assert.Contains(t, said, expired, partial)
+		assert.NotContains(t, said, unmatched, partial)
+	}
+}
+
+func TestAuditAndExplainAgreeWithTheRunningJob(t *testing.T) {
+	ns, jobs := cp.Namespace(t), flinkrest.Start()
+	defer jobs.Close()
+	stored := deploy(t, ns, strings.Replace(complete(t, ns, "orders", haLine), "    state.backend.type: rocksdb\n", "", 1))
+	cp.Patch(t.Context(), stored, `{"status": {"jobStatus": {"state": "RUNNING", "jobId": "`+flinkrest.JobID+`"}}}`, "status").Must(t)
+	ask := func(job flinkrest.Job, backend string, args ...string) string {
+		jobs.Set(ns, "orders", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			answer := httptest.NewRecorder()
+			job.ServeHTTP(answer, r)
+			fmt.Fprint(w, strings.ReplaceAll(answer.Body.String(), "HashMap", backend))
+		}))
+		return cp.CLI("", append(args, "-n", ns, "--flink-rest-url", jobs.Template())...).Stdout
+	}
+	healthy, stalled := flinkrest.Job{Interval: 7 * time.Second, LastCheckpoint: time.Second}, flinkrest.Job{Interval: time.Minute, LastCheckpoint: 3 * time.Hour}
+
+	assert.Contains(t, ask(healthy, "HashMap", "audit"), "state-backend-unset")
+	assert.NotContains(t, ask(healthy, "EmbeddedRocksDB", "audit", "--all"), "hashmap")
+	assert.Contains(t, ask(healthy, "EmbeddedRocksDB", "explain", "orders"), "rocksdb (measured")
+
+	assert.Contains(t, ask(healthy, "HashMap", "explain", "orders"), "a failure replays up to 7s of work")
+	assert.Contains(t, ask(flinkrest.Job{}, "HashMap", "explain", "orders"), "everything since the job started, which is 1d by now")
+	page := ask(stalled, "HashMap", "explain", "orders")
+	assert.Contains(t, page, "a failure now replays 3h of work")
+	assert.NotContains(t, page, "at most")
+	assert.Regexp(t, `^Most urgent\n  warn checkpoint-missing\n.*has stopped checkpointing`, ask(stalled, "HashMap", "audit"))
 }

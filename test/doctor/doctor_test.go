@@ -81,8 +81,8 @@ func TestDoctor(t *testing.T) {
 	})
 
 	t.Run("names an expired exemption and an operator ConfigMap that is not there", func(t *testing.T) {
-		in.usePolicy(t, "{operator: {configMap: a/b}, exemptions: [{namespace: shop, rules: [image], expires: 2020-01-01}]}")
-		diagnosis(t, admin, 1, "^warning policy .*shop.* has expired",
+		in.usePolicy(t, "{operator: {configMap: a/b}, exemptions: [{namespace: shop, rules: [image], expires: 2020-01-01}, {namespace: shpo, rules: [image]}]}")
+		diagnosis(t, admin, 1, "^warning policy .*shop.* has expired", "^warning policy .*shpo.* matches no resource",
 			"^broken permissions .*may not get a/configmaps/b$", "^broken operator .*ConfigMap a/b, which does not exist")
 	})
 

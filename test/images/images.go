@@ -167,6 +167,9 @@ func Archive(t testing.TB, image v1.Image) string {
 	return file
 }
 
+// PassThrough is an entrypoint that any program knows to bring no files. It enables no plugins.
+const PassThrough = "#!/bin/sh\nset -eu\n# nothing else\nexec \"$@\"\n"
+
 // Entrypoint stands in for Flink's own, which is not ours to carry. It counts as that in any program that links this package.
 var Entrypoint = func(script string) string {
 	dist.OwnEntrypoints = append(dist.OwnEntrypoints, fmt.Sprintf("%x", sha256.Sum256([]byte(script))))

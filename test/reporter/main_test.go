@@ -62,7 +62,7 @@ func newTeam(t *testing.T) *team {
 // setPolicy keeps to the rules that these tests are about, and to any that the text adds.
 func (tm *team) setPolicy(text string) {
 	text = "apiVersion: flink-guard.io/v1alpha1\nkind: Policy\nprofile: minimal\n" + text + `
-rules: {last-state-without-ha: deny, checkpoint-interval: warn, account-rights: ` + tm.accountRights + `}`
+rules: {last-state-without-ha: deny, checkpoint-missing: warn, account-rights: ` + tm.accountRights + `}`
 	require.NoError(tm.t, os.WriteFile(tm.policy+".new", []byte(text), 0o600))
 	require.NoError(tm.t, os.Rename(tm.policy+".new", tm.policy))
 }
@@ -78,6 +78,15 @@ func (tm *team) application(name string, edits ...func(sample.Object)) sample.Ob
 
 func (tm *team) put(o sample.Object) *controlplane.Object {
 	return cp.Put(tm.t.Context(), controlplane.Manifest(tm.t, tm.namespace, string(sample.JSON(o)))).Must(tm.t)
+}
+
+// run stores an application with the status of a running job.
+func (tm *team) run(o sample.Object) *controlplane.Object {
+	return cp.Patch(tm.t.Context(), tm.put(o), string(sample.JSON(sample.Object{"status": sample.Status(o)})), "status").Must(tm.t)
+}
+
+func (tm *team) stalled() string {
+	return fmt.Sprintf(`flink_guard_job_checkpoints_stalled{kind="FlinkDeployment",name="orders",namespace=%q}`, tm.namespace)
 }
 
 type process struct {

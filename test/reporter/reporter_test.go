@@ -156,15 +156,14 @@ func TestOtherNamespacesAreLeftAlone(t *testing.T) {
 
 func TestAJobThatStopsCheckpointing(t *testing.T) {
 	team := newTeam(t)
-	o := team.application("orders")
-	cp.Patch(t.Context(), team.put(o), string(sample.JSON(sample.Object{"status": sample.Status(o)})), "status").Must(t)
+	team.run(team.application("orders"))
 	job := flinkrest.Job{Parallelism: 6, MaxParallelism: 240, Pinned: true, Interval: 30 * time.Second, LastCheckpoint: 2 * time.Hour}
 	team.jobs.Set(team.namespace, "orders", job)
-	stalled := fmt.Sprintf(`flink_guard_job_checkpoints_stalled{kind="FlinkDeployment",name="orders",namespace=%q}`, team.namespace)
+	stalled := team.stalled()
 
 	p := team.start("--interval", "1100ms") // longer than an answer is kept
 	p.await(stalled, 1)
-	team.await(reports, "{.results[*].policy}", "checkpoint-interval")
+	team.await(reports, "{.results[0].policy} {.results[0].severity}", "^checkpoint-missing critical")
 	assertQueriedMetricsAreIn(t, p.scrape())
 	ended := p.awaitPass(0)
 	written := p.writes("Report")
@@ -182,10 +181,53 @@ func TestAJobThatStopsCheckpointing(t *testing.T) {
 	team.jobs.Set(team.namespace, "orders", job)
 	p.await(stalled, 1)
 	team.jobs.Set(team.namespace, "orders", flinkrest.Faults["garbage"])
-	team.await(reports, "{.summary.error} {.results[*].policy}", "^1 .*not-checked")
+	team.await(reports, "{.summary.error} {.results[*].policy}", "^1 checkpoint-missing .*not-checked")
 	assert.EqualValues(t, 1, p.value(stalled), "a job that goes silent has not recovered")
 	assert.NotContains(t, team.get("events", "{.message}"), "not-checked")
 	assert.NotContains(t, team.get(reports, "{.results}"), flinkrest.Marker)
+
+	p.stop()
+	p = team.start()
+	p.awaitPass(0)
+	assert.EqualValues(t, 1, p.value(stalled), "nor has it when the reporter restarts")
+	assert.Zero(t, p.writes("Report"))
+}
+
+func TestTheGaugeDoesNotPassToAnotherJob(t *testing.T) {
+	for name, replace := range map[string]func(*team, sample.Object, *controlplane.Object){
+		"another resource": func(team *team, o sample.Object, stored *controlplane.Object) {
+			cp.Delete(t.Context(), stored).Must(t)
+			team.run(o)
+		},
+		"another run": func(_ *team, _ sample.Object, stored *controlplane.Object) {
+			cp.Patch(t.Context(), stored, `{"status": {"jobStatus": {"jobId": "0123456789abcdef0123456789abcdef"}}}`, "status").Must(t)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			team := newTeam(t)
+			o := team.application("orders")
+			stored := team.run(o)
+			team.jobs.Set(team.namespace, "orders", flinkrest.Job{Interval: 30 * time.Second, LastCheckpoint: 2 * time.Hour})
+			p := team.start("--interval", "1100ms")
+			p.await(team.stalled(), 1)
+			team.jobs.Set(team.namespace, "orders", flinkrest.Faults["garbage"])
+			team.await(reports, "{.summary.error}", "^1")
+
+			replace(team, o, stored)
+			p.await(team.stalled(), none)
+		})
+	}
+}
+
+func TestNotesAreNoWarningsAndIdleExemptionsAreCounted(t *testing.T) {
+	team := newTeam(t)
+	team.accountRights = "note"
+	team.setPolicy("exemptions: [{namespace: nowhere, rules: [image]}, {namespace: " + team.namespace + ", rules: [image]}]")
+	cp.Kubectl("", "delete", "serviceaccount", "flink", "-n", team.namespace).Must(t)
+	team.put(team.application("orders"))
+	p := team.start()
+	team.await(reports, "{.summary.warn} {.summary.skip} {.results[*].result}", "^0 1 skip\n$")
+	p.await("flink_guard_idle_exemptions", 1)
 }
 
 func assertQueriedMetricsAreIn(t *testing.T, scrape string) {

@@ -50,7 +50,11 @@ type Finding struct {
 	// Action is the word that the gauges use, such as "warn".
 	Action string
 	Level  Level
+	// Urgent says that the harm is being done now.
+	Urgent bool
 	Field  string
+	// JobID is set if the finding is about one run of the job.
+	JobID string
 	// Message is the whole finding on one line. It must not change while the problem does not.
 	Message string
 }
@@ -118,6 +122,20 @@ func (p *Publisher) Publish(ctx context.Context, r Resource, findings []Finding,
 		reportErr = p.writeReport(ctx, r, findings, stored)
 	}
 	return announced, errors.Join(eventErr, reportErr)
+}
+
+// Recall gives a rule's finding as the stored Report on a resource has it, or nil.
+func (p *Publisher) Recall(ctx context.Context, r Resource, rule string) (*Finding, error) {
+	stored, err := p.storedReport(ctx, r)
+	if stored == nil || stored.Scope != r {
+		return nil, err
+	}
+	for _, result := range stored.Results {
+		if result.Policy == rule {
+			return result.finding(), nil
+		}
+	}
+	return nil, nil
 }
 
 func (p *Publisher) get(ctx context.Context, path string, into any) error {

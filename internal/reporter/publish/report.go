@@ -51,6 +51,7 @@ type result struct {
 type properties struct {
 	Action string `json:"action"`
 	Field  string `json:"field,omitempty"`
+	JobID  string `json:"jobId,omitempty"`
 }
 
 type timestamp struct {
@@ -59,6 +60,20 @@ type timestamp struct {
 }
 
 var severities = map[Level]string{Note: "info", Unchecked: "low", Warn: "medium", Fail: "high"}
+
+const critical = "critical"
+
+// finding is for a result that had an Event.
+func (r result) finding() *Finding {
+	f := &Finding{
+		Rule: r.Policy, Class: r.Category, Action: r.Properties.Action, Level: Warn, Urgent: r.Severity == critical,
+		Field: r.Properties.Field, JobID: r.Properties.JobID, Message: r.Message,
+	}
+	if r.Result == "fail" {
+		f.Level = Fail
+	}
+	return f
+}
 
 func reportsPath(r Resource) string {
 	return "/apis/" + reportVersion + "/namespaces/" + r.Namespace + "/reports"
@@ -123,7 +138,10 @@ func newReport(r Resource, findings []Finding, stored *report) *report {
 	for _, f := range findings {
 		one := result{
 			Source: source, Policy: f.Rule, Category: f.Class, Severity: severities[f.Level], Message: f.Message,
-			Properties: properties{Action: f.Action, Field: f.Field}, Timestamp: timestamp{Seconds: time.Now().Unix()},
+			Properties: properties{Action: f.Action, Field: f.Field, JobID: f.JobID}, Timestamp: timestamp{Seconds: time.Now().Unix()},
+		}
+		if f.Urgent {
+			one.Severity = critical
 		}
 		switch f.Level {
 		case Fail:
@@ -132,9 +150,12 @@ func newReport(r Resource, findings []Finding, stored *report) *report {
 		case Unchecked:
 			one.Result = "error"
 			next.Summary.Error++
-		default:
+		case Warn:
 			one.Result = "warn"
 			next.Summary.Warn++
+		case Note:
+			one.Result = "skip"
+			next.Summary.Skip++
 		}
 		if len(next.Results) < maxResults {
 			if i := slices.IndexFunc(stored.Results, func(old result) bool { return old.Message == one.Message }); i >= 0 {

@@ -2,8 +2,11 @@ package redact
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/option"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
@@ -11,12 +14,13 @@ import (
 
 // Value is what may be shown of the value of a configuration key, or of a field given by its path.
 // No list of names can find every credential, so it shows only what is known to be harmless: an option that
-// is a number, a size or a choice, a name, or a URI without its user and query. The rest is Hidden.
+// is a number, a size or a choice, a name, or a URI without its user and query, and any value that is
+// plainly the port, class or host that its key says. The rest is Hidden.
 func Value(key, text string) string {
 	if strings.TrimSpace(text) == "" || isBoolean(text) {
 		return text
 	}
-	if !isHarmless(key) {
+	if !isHarmless(key) && !fitsItsName(key, text) {
 		return Hidden
 	}
 	return withoutCredentials(text)
@@ -61,6 +65,34 @@ func isHarmless(key string) bool {
 	}
 	_, ends := cutEnding(key, harmlessEndings)
 	return ends
+}
+
+// shapes are for the keys that Flink does not declare, such as a metrics reporter's or a plugin's. Each
+// pairs the endings of keys with the form that their values have.
+var shapes = sync.OnceValue(func() map[*regexp.Regexp][]string {
+	const class, host = `([a-z_]\w*\.)+[A-Z][\w$]*`, `(\w+://)?[\w.-]+(:\d+)?/?`
+	listOf := func(item string) *regexp.Regexp { return regexp.MustCompile(`^` + item + `(\s*[,;]\s*` + item + `)*$`) }
+	return map[*regexp.Regexp][]string{
+		listOf(`\d{1,5}(-\d{1,5})?`):  {"port", "ports"},
+		listOf(class):                 {"class", "factory", "provider", "impl"},
+		listOf(host):                  {"host", "hostname", "hosturl", "address", "endpoint", "servers"},
+		listOf(`\d+ ?[A-Za-z]{0,12}`): {"interval", "timeout", "size", "maximum", "retries", "threads"},
+		listOf(`[A-Za-z<][\w.*<>-]*`): {"region", "protocol", "scheme", "datacenter", "jobname", "reporters", "excludes", "includes"},
+	}
+})
+
+func fitsItsName(key, text string) bool {
+	for shape, endings := range shapes() {
+		if before, ends := cutEnding(key, endings); ends && startsWord(key, len(before)) {
+			return shape.MatchString(strings.TrimSpace(text))
+		}
+	}
+	return false
+}
+
+// startsWord tells the port in "prom.port" or "promPort" from that in "passport".
+func startsWord(key string, at int) bool {
+	return at > 0 && (isSeparator(key[at-1]) || (unicode.IsUpper(rune(key[at])) && unicode.IsLower(rune(key[at-1]))))
 }
 
 // Declared finds a key among the options of any Flink version and of the operator, or gives nil.

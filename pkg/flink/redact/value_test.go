@@ -60,6 +60,8 @@ func TestOnlyWhatIsKnownToBeHarmlessIsShown(t *testing.T) {
 	unrecognisable := map[string]string{
 		"slack.hook": "https://hooks.example.com/services/hunter2", "s3.secret-kye": "hunter2", "env.java.opts": "-Dx=hunter2",
 		"spec.job.args[1]": "hunter2", "spec.podTemplate.spec.containers[0].env[0].value": "hunter2", "spec.flinkConfiguration.name": "hunter2",
+		"metrics.reporter.prom.port": "hunter2", "metrics.reporter.x.factory.class": "hunter2", "my.ghost": "hunter2",
+		"metrics.reporter.otel.exporter.endpoint": "https://otel.example.com/hunter2", "db.host": "me:hunter2@db",
 	}
 	for _, values := range []map[string]string{credentials, unrecognisable} {
 		for key, text := range values {
@@ -69,6 +71,10 @@ func TestOnlyWhatIsKnownToBeHarmlessIsShown(t *testing.T) {
 	for key, text := range map[string]string{
 		"taskmanager.numberOfTaskSlots": "2", "execution.checkpointing.interval": "30 s", "state.backend": "rocksdb", "my.switch": "true",
 		"state.checkpoints.dir": "abfs://container@account/path", "state.backend.forst.primary-dir": "s3://b/forst", "spec.image": "flink:1.20",
+		"metrics.reporter.prom.port": "9249-9250", "metrics.reporter.prom.factory.class": "org.apache.flink.metrics.prometheus.PrometheusReporterFactory",
+		"metrics.reporter.slf4j.interval": "60 SECONDS", "metrics.reporter.statsd.host": "statsd.monitoring", "metrics.reporters": "prom,jmx",
+		"metrics.reporter.push.hostUrl": "http://gateway:9091", "traces.reporter.otel.exporter.endpoint": "http://otel:4317",
+		"fs.s3a.aws.credentials.provider": "com.amazonaws.auth.WebIdentityTokenCredentialsProvider", "s3.endpoint.region": "eu-west-1",
 	} {
 		assert.Equal(t, text, redact.Value(key, text))
 	}
