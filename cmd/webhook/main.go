@@ -28,6 +28,7 @@ import (
 	"github.com/flink-guard/flink-guard/internal/evidence/objects"
 	"github.com/flink-guard/flink-guard/internal/evidence/operator"
 	"github.com/flink-guard/flink-guard/internal/policyfile"
+	"github.com/flink-guard/flink-guard/internal/rehearser"
 	"github.com/flink-guard/flink-guard/internal/server"
 	"github.com/flink-guard/flink-guard/pkg/admission"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -43,6 +44,7 @@ type options struct {
 	trust        operator.Trust
 	flinkRestURL job.URL
 	flinkRestTLS job.TLS
+	rehearsals   rehearser.Options
 	logLevel     string
 }
 
@@ -65,8 +67,10 @@ func main() {
 	o.trust.AddFlags(flags)
 	o.flinkRestURL.AddFlag(flags, "the job's own Service")
 	o.flinkRestTLS.AddFlags(flags)
+	o.rehearsals.AddFlags(flags)
 	flags.StringVar(&o.logLevel, "log-level", "info", "debug, info, warn or error")
 	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "no-cluster")
+	cmd.MarkFlagsMutuallyExclusive("rehearsal-image", "no-cluster")
 
 	stop, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(stop, release) // a second signal cuts the drain short
@@ -108,12 +112,13 @@ func (o *options) run(stop context.Context) error {
 	offline := fleet.NewIndex()
 	follow := func(settings policy.Operator) { offline.SetOperator(operator.From(settings, nil)) }
 	sources := func() guard.Sources { return guard.Sources{Fleet: offline, Jobs: jobs.Review()} }
+	var watches *kube.Watches
 	if config != nil {
 		client, err := kube.NewClient(config)
 		if err != nil {
 			return err
 		}
-		watches := kube.NewWatches(client, log)
+		watches = kube.NewWatches(client, log)
 		cache, watched := fleet.NewCache(watches, policyFile.Engine().Policy().Operator, o.trust), objects.Watch(watches)
 		follow = cache.Follow
 		sources = func() guard.Sources {
@@ -130,12 +135,27 @@ func (o *options) run(stop context.Context) error {
 	}
 
 	follow(policyFile.Engine().Policy().Operator)
-	webhook := admission.New(policyFile.Engine(), admission.Options{
-		Sources: sources, OperatorUsers: o.trust.Users, Metrics: metrics, Log: log,
-	})
+	admitting := admission.Options{Sources: sources, OperatorUsers: o.trust.Users, Metrics: metrics, Log: log}
+	if o.rehearsals.Image != "" {
+		stage, err := rehearser.New(o.rehearsals, config, watches, metrics)
+		if err != nil {
+			return err
+		}
+		admitting.Stage, s.Tasks = stage, append(s.Tasks, stage.Run)
+	}
+	webhook := admission.New(policyFile.Engine(), admitting)
 	s.Webhooks = map[string]http.HandlerFunc{
 		"/mutate": webhook.Mutate, "/mutate/break-glass": webhook.MutateBreakGlass,
 		"/validate": webhook.Validate, "/validate/break-glass": webhook.ValidateBreakGlass,
+	}
+	if admitting.Stage != nil {
+		rehearse := webhook.Rehearse
+		if name := o.rehearsals.Configuration; name != "" {
+			rehearse = rehearser.Gate(watches, name, rehearse)
+		} else {
+			log.Warn("whoever can connect can have pods made; give --rehearsal-webhook-configuration")
+		}
+		s.Webhooks[rehearser.Path], s.Webhooks[rehearser.Path+"/{secret}"] = rehearse, rehearse
 	}
 	s.Tasks = append(s.Tasks, func(ctx context.Context) error {
 		policyFile.Watch(ctx, func(engine *guard.Guard) {

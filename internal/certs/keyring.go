@@ -43,7 +43,7 @@ func (k keyring) advance(o *Options, now time.Time, settled bool) (keyring, erro
 	}
 	serving, err := k.serving()
 	switch {
-	case err != nil || !k.trusts(serving.Leaf, o.DNSName, now):
+	case err != nil || slices.ContainsFunc(o.DNSNames, func(name string) bool { return !k.trusts(serving.Leaf, name, now) }):
 		return k.withNewServing(o, now, ca)
 	case serving.Leaf.CheckSignatureFrom(ca.Leaf) != nil:
 		if settled {
@@ -104,7 +104,7 @@ func (k keyring) withNewCA(o *Options, now time.Time) (keyring, error) {
 
 func (k keyring) withNewServing(o *Options, now time.Time, ca tls.Certificate) (keyring, error) {
 	serving, key, err := issue(&x509.Certificate{
-		DNSNames:  []string{o.DNSName},
+		DNSNames:  o.DNSNames,
 		NotBefore: now.Add(-clockSkew), NotAfter: slices.MinFunc([]time.Time{now.Add(o.Validity), ca.Leaf.NotAfter}, time.Time.Compare),
 		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}, &ca)

@@ -13,7 +13,7 @@ const day = 24 * time.Hour
 
 var (
 	epoch       = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	testOptions = &Options{DNSName: "guard.flink.svc", Validity: 90 * day, CAValidity: 365 * day, Overlap: time.Minute}
+	testOptions = &Options{DNSNames: []string{"guard.flink.svc", "second.flink.svc"}, Validity: 90 * day, CAValidity: 365 * day, Overlap: time.Minute}
 )
 
 func advance(t *testing.T, k keyring, now time.Time, settled bool) keyring {
@@ -28,7 +28,7 @@ func accepts(t *testing.T, apiServer, replica keyring, now time.Time) bool {
 	t.Helper()
 	serving, err := replica.serving()
 	require.NoError(t, err)
-	return apiServer.trusts(serving.Leaf, testOptions.DNSName, now)
+	return apiServer.trusts(serving.Leaf, testOptions.DNSNames[1], now)
 }
 
 func authorities(t *testing.T, k keyring) int {
@@ -75,7 +75,7 @@ func TestEachStepOfACARotationWaitsForTheLastToSettle(t *testing.T) {
 func TestAnUnusableKeyringIsRepairedAtOnce(t *testing.T) {
 	good := advance(t, nil, epoch, false)
 	other := advance(t, nil, epoch, false)
-	renamed, err := keyring{}.advance(&Options{DNSName: "old.flink.svc", Validity: 90 * day, CAValidity: 365 * day}, epoch, false)
+	renamed, err := keyring{}.advance(&Options{DNSNames: []string{"guard.flink.svc"}, Validity: 90 * day, CAValidity: 365 * day}, epoch, false)
 	require.NoError(t, err)
 
 	tests := map[string]struct {

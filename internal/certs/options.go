@@ -19,7 +19,7 @@ type Options struct {
 	Secret Name
 	// WebhookConfiguration names the validating and the mutating configuration that are to trust that CA.
 	WebhookConfiguration string
-	DNSName              string
+	DNSNames             []string
 	Validity, CAValidity time.Duration
 	// Overlap is how long two CAs are trusted together, before and after the switch from one to the other.
 	Overlap time.Duration
@@ -32,7 +32,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.Var(&o.Certificate, "cert-manager-certificate", "cert-manager Certificate that fills --cert-dir, whose status is then reported")
 	flags.Var(&o.Secret, "cert-secret", "Secret in which the replicas keep their own CA and certificate, instead of --cert-dir")
 	flags.StringVar(&o.WebhookConfiguration, "webhook-configuration", "", "with --cert-secret, the webhook configurations whose caBundle is kept current")
-	flags.StringVar(&o.DNSName, "cert-dns-name", "", "with --cert-secret, the name to certify: SERVICE.NAMESPACE.svc")
+	flags.StringArrayVar(&o.DNSNames, "cert-dns-name", nil, "with --cert-secret, a name to certify: SERVICE.NAMESPACE.svc; may be repeated")
 	flags.DurationVar(&o.Validity, "cert-validity", 90*day, "with --cert-secret, the life of a serving certificate")
 	flags.DurationVar(&o.CAValidity, "ca-validity", 5*365*day, "with --cert-secret, the life of a CA")
 	flags.DurationVar(&o.Overlap, "ca-overlap", 10*time.Minute, "with --cert-secret, how long two CAs are trusted before and after the switch")
@@ -49,7 +49,7 @@ func (o *Options) validate(hasCluster bool) error {
 		return nil
 	case o.Certificate.Name != "":
 		return errors.New("--cert-manager-certificate goes with --cert-dir, not --cert-secret")
-	case o.DNSName == "" || o.WebhookConfiguration == "":
+	case len(o.DNSNames) == 0 || o.WebhookConfiguration == "":
 		return errors.New("--cert-secret needs --cert-dns-name and --webhook-configuration")
 	case o.CAValidity < o.Validity:
 		return errors.New("--ca-validity must be at least --cert-validity")

@@ -25,6 +25,8 @@ type outcome struct {
 
 	// breakGlassReason is set if the request broke glass.
 	breakGlassReason string
+	// repeats is true of a denial that the validator gives too, and counts.
+	repeats bool
 }
 
 func unjudged(why string) outcome {
@@ -35,6 +37,7 @@ func unjudged(why string) outcome {
 type judge struct {
 	engine  *guard.Guard
 	sources func() guard.Sources
+	stage   Stage
 }
 
 // question turns req into a request for the guard.
@@ -77,9 +80,15 @@ func (j *judge) judge(ctx context.Context, req *request, q guard.Request) outcom
 		return outcome{Verdict: j.engine.Scale(ctx, q, req.ref(), req.replicas)}
 	}
 	// The validator sees the final object, so it is the one to announce the mutator's fills.
+	fills := traceFills(req, &q)
+	return outcome{Verdict: j.engine.Validate(ctx, q), fills: fills, notices: defaults.Plan{Fills: fills}.Warnings()}
+}
+
+// traceFills gives what the mutator has filled in, and tells q what was sent where that can be told.
+func traceFills(req *request, q *guard.Request) []defaults.Fill {
 	pass := defaults.BeginPass(req.object, req.old)
 	if req.Operation == admissionv1.Create && (req.object.Annotations().Defaulted == "" || pass.Traceable()) {
 		q.Sent = pass.Object
 	}
-	return outcome{Verdict: j.engine.Validate(ctx, q), fills: pass.Filled, notices: defaults.Plan{Fills: pass.Filled}.Warnings()}
+	return pass.Filled
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -25,8 +26,10 @@ type Options struct {
 	Sources func() guard.Sources
 	// OperatorUsers are the exact names under which the Flink operator writes. Its writes pass as they are.
 	OperatorUsers []string
-	Metrics       prometheus.Registerer
-	Log           *zap.Logger
+	// Stage is needed only to serve Rehearse.
+	Stage   Stage
+	Metrics prometheus.Registerer
+	Log     *zap.Logger
 }
 
 // Webhook answers admission reviews. It is safe for concurrent use.
@@ -34,13 +37,15 @@ type Webhook struct {
 	judge   atomic.Pointer[judge]
 	options Options
 	intake  *intake
+	// waiting has room for the bodies of the reviews that wait for a rehearsal.
+	waiting *semaphore.Weighted
 	metrics *metrics
 	log     *zap.Logger
 }
 
 // New returns a webhook that judges with engine.
 func New(engine *guard.Guard, o Options) *Webhook {
-	h := &Webhook{options: o, intake: newIntake(), metrics: newMetrics(o.Metrics), log: o.Log}
+	h := &Webhook{options: o, intake: newIntake(), waiting: semaphore.NewWeighted(waitingBudget), metrics: newMetrics(o.Metrics), log: o.Log}
 	h.Use(engine)
 	return h
 }
@@ -48,10 +53,10 @@ func New(engine *guard.Guard, o Options) *Webhook {
 // Use puts another policy in force. Reviews in flight finish under the old one.
 func (h *Webhook) Use(engine *guard.Guard) {
 	h.metrics.expect(engine.Rules())
-	h.judge.Store(&judge{engine: engine, sources: h.options.Sources})
+	h.judge.Store(&judge{engine: engine, sources: h.options.Sources, stage: h.options.Stage})
 }
 
-// A phase is one of the two calls that the API server makes.
+// A phase is one of the calls that the API server makes.
 type phase struct {
 	name   string
 	decide func(*judge, context.Context, *request) outcome
@@ -64,6 +69,8 @@ type phase struct {
 var (
 	mutating   = phase{name: "mutate", decide: (*judge).mutate, warningsSize: 800}
 	validating = phase{name: "validate", decide: (*judge).validate, warningsSize: 3200}
+	// It runs beside the validator, which seldom needs its whole share.
+	rehearsing = phase{name: "rehearse", decide: (*judge).rehearse, warningsSize: 2000}
 )
 
 func (p phase) withBreakGlass() phase {
@@ -96,7 +103,9 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 	_ = conn.SetWriteDeadline(deadline.Add(time.Second)) // time to say that it was too slow
 
 	var response *admissionv1.AdmissionResponse
-	bad := h.intake.with(w, r, deadline, func(body []byte) *badRequest {
+	wait := waiter{Webhook: h, until: deadline.Add(-lastCall)}
+	defer wait.end()
+	answer := func(body []byte) *badRequest {
 		req, err := decodeRequest(body)
 		if err != nil {
 			return &badRequest{http.StatusBadRequest, malformed, err}
@@ -106,11 +115,20 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 		ctx, cancel := context.WithDeadline(r.Context(), deadline.Add(-patience/4))
 		defer cancel()
 		o := h.decide(ctx, p, req)
+		if o.Rehearsal != nil && wait.begin(ctx, req, &o, body) {
+			return nil
+		}
 		response = o.response(req, p.warningsSize)
-		h.metrics.count(p, req, &o)
-		h.logOutcome(req, &o, response.AuditAnnotations)
+		if !o.repeats {
+			h.metrics.count(p, req, &o)
+			h.logOutcome(req, &o, response.AuditAnnotations)
+		}
 		return nil
-	})
+	}
+	bad := h.intake.with(w, r, deadline, answer)
+	for bad == nil && response == nil {
+		bad = h.intake.weighed(wait.forNews(r.Context()), deadline, answer)
+	}
 	// The answer is written after the budgets are released, because a client can be slow to read it.
 	if bad != nil {
 		h.metrics.badRequests.WithLabelValues(bad.reason).Inc()

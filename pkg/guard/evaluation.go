@@ -68,13 +68,17 @@ func (e *evaluation) applyRules() {
 	}
 }
 
-// conclude settles what the findings lead to.
-func (e *evaluation) conclude() Verdict {
+func (e *evaluation) applyLastRules() {
 	for _, c := range e.guard.checks[e.settings.Profile] {
 		if c.When == rule.Last && c.RunsFor(e.subject) {
 			e.apply(c)
 		}
 	}
+}
+
+// conclude settles what the findings lead to.
+func (e *evaluation) conclude() Verdict {
+	e.applyLastRules()
 	e.verdict.Unchecked = e.subject.Evidence.Failures()
 	e.admitLostState()
 	e.acknowledge()
@@ -96,6 +100,11 @@ func (e *evaluation) apply(c check) {
 	if e.raisedBy != nil && e.wanted(c.action) {
 		e.noteRaisedLimits(c)
 	}
+	e.keep(c, findings)
+}
+
+// keep adds a rule's findings to the verdict, unless the resource is exempt from it.
+func (e *evaluation) keep(c check, findings []rule.Finding) {
 	if len(findings) == 0 {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
+	"github.com/flink-guard/flink-guard/pkg/flink/rehearsal"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -30,6 +31,8 @@ type Verdict struct {
 	// Bypassed are the denials that break-glass has lifted.
 	Bypassed []rule.Finding
 	Failures []Failure
+	// Rehearsal is nil unless one was asked for.
+	Rehearsal *rehearsal.Outcome
 	// Contact is the policy's line on whom to ask about a denial.
 	Contact string
 }

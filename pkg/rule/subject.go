@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/rehearsal"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
@@ -45,6 +46,8 @@ type Subject struct {
 	Foreground bool
 	// Inherited is true for a session job that is judged because its cluster changes.
 	Inherited bool
+	// Rehearsal is nil unless the change is being judged by one.
+	Rehearsal *rehearsal.Outcome
 }
 
 // StatefulJobs yields the stateful session jobs on a session cluster, each as the cluster's change affects it.

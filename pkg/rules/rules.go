@@ -38,6 +38,7 @@ func All() []rule.Rule {
 		snapshotSpec,
 		snapshotTarget,
 		unknownValue,
+		rehearsed,
 		notChecked,
 		stateRecord,
 		emptyValue,

@@ -58,6 +58,22 @@ func (c Change) EffectOfEdit() Effect {
 	return c.effectFrom(c.Old.Spec)
 }
 
+// OnlyScales reports whether the edit would restart nothing, were it not for the job's parallelism and number of TaskManagers.
+func (c Change) OnlyScales() bool {
+	scaled, next := *c.Old.Spec, c.New.Spec
+	if scaled.Job != nil && next.Job != nil {
+		job := *scaled.Job
+		job.Parallelism, scaled.Job = next.Job.Parallelism, &job
+	}
+	scaled.TaskManager.Replicas = next.TaskManager.Replicas
+	isOverride := func(e api.Entry) bool { return e.Key == string(config.VertexOverrides) }
+	scaled.FlinkConfiguration = scaled.FlinkConfiguration.Without(isOverride)
+	for _, override := range next.FlinkConfiguration.Entries.All(string(config.VertexOverrides)) {
+		scaled.FlinkConfiguration = scaled.FlinkConfiguration.With(override.Key, override.Text)
+	}
+	return Plan(c.Old.Edited(c.Old.Resource.WithRunSpec(&scaled)), c.New).EffectOfEdit() == Nothing
+}
+
 func (c Change) effectFrom(old *api.Spec) Effect {
 	next := c.New.Spec
 	switch {
