@@ -2,7 +2,6 @@ package rules
 
 import (
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
-	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -29,12 +28,8 @@ var stateBackendUnset = rule.Rule{
 	},
 }
 
-// codeChoosesBackend reports whether the running job shows that the setting has no say. Admission has
-// no time to spend on advice, so there only a job that the change restarts is asked.
+// codeChoosesBackend reports whether the running job shows that the setting has no say.
+// Only an audit asks, as admission has no time to spend on advice.
 func codeChoosesBackend(s *rule.Subject) bool {
-	stored := storedJob(s)
-	if stored == nil || !s.Evidence.Has(lookup.Jobs) || (s.Operation != rule.Audit && s.Change.Effect() != upgrade.Restart) {
-		return false
-	}
-	return upgrade.Held(stored).Backend().FromCode
+	return s.Operation == rule.Audit && upgrade.Held(s.Workload).Backend().FromCode
 }
