@@ -7,16 +7,16 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
+      app.kubernetes.io/instance: flink-guard
       app.kubernetes.io/name: flink-guard
-      app.kubernetes.io/instance: "flink-guard"
 
 ---
 # Source: flink-guard/templates/rbac.yaml
@@ -268,13 +268,13 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   selector:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
   ports:
     - {name: https, port: 443, targetPort: https}
     - {name: metrics, port: 8080, targetPort: metrics}
@@ -287,9 +287,9 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   strategy:
@@ -298,8 +298,8 @@ spec:
       maxSurge: 1
   selector:
     matchLabels:
+      app.kubernetes.io/instance: flink-guard
       app.kubernetes.io/name: flink-guard
-      app.kubernetes.io/instance: "flink-guard"
   template:
     metadata:
       labels:
@@ -324,16 +324,16 @@ spec:
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: flink-guard
               app.kubernetes.io/name: flink-guard
-              app.kubernetes.io/instance: "flink-guard"
         - topologyKey: topology.kubernetes.io/zone
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: flink-guard
               app.kubernetes.io/name: flink-guard
-              app.kubernetes.io/instance: "flink-guard"
       containers:
         - name: webhook
           image: "flink-guard:0.2.0"

@@ -37,6 +37,19 @@ flinkRestTLS:
   # Whether it also has tls.crt and tls.key, for jobs with security.ssl.rest.authentication-enabled.
   clientCertificate: false
 
+# Before a change is stored, try it in a pod like its new JobManager. See docs/rehearsal.md.
+# The job's main method then runs with the job's real credentials, as it does at every restart, and may write.
+rehearsal:
+  # Where to rehearse, or ["*"]. flink-guard gets the right to create pods there, and its image must pull there.
+  namespaces: []
+  # After this long, the change is admitted with a warning.
+  deadline: 150s
+  # The most rehearsals that run at once.
+  podsPerNamespace: 10
+  pods: 100
+  # The secret by which the API server is told from other callers. Empty means a random one, which Helm keeps.
+  token: ""
+
 webhook:
   # Check, but fill in nothing. Run `flink-guard fix --cluster` before turning this on.
   validateOnly: false
@@ -64,7 +77,7 @@ certificates:
     # An issuer of your own, such as {kind: ClusterIssuer, name: internal-ca}. Empty means the chart makes one.
     issuerRef: {}
   existing:
-    # A kubernetes.io/tls Secret for <name>.<namespace>.svc.
+    # A kubernetes.io/tls Secret for <name>.<namespace>.svc and, with rehearsals, <name>-rehearsal.<namespace>.svc.
     secretName: ""
     # Its CA, in PEM. Leave it empty if something else injects caBundle.
     caBundle: ""

@@ -135,27 +135,26 @@ func (o *options) run(stop context.Context) error {
 	}
 
 	follow(policyFile.Engine().Policy().Operator)
-	admitting := admission.Options{Sources: sources, OperatorUsers: o.trust.Users, Metrics: metrics, Log: log}
+	webhook := admission.New(policyFile.Engine(), admission.Options{
+		Sources: sources, OperatorUsers: o.trust.Users, Metrics: metrics, Log: log,
+	})
+	s.Webhooks = map[string]http.HandlerFunc{
+		"/mutate": webhook.Mutate, "/mutate/break-glass": webhook.MutateBreakGlass,
+		"/validate": webhook.Validate, "/validate/break-glass": webhook.ValidateBreakGlass,
+	}
 	if o.rehearsals.Image != "" {
 		stage, err := rehearser.New(o.rehearsals, config, watches, metrics)
 		if err != nil {
 			return err
 		}
-		admitting.Stage, s.Tasks = stage, append(s.Tasks, stage.Run)
-	}
-	webhook := admission.New(policyFile.Engine(), admitting)
-	s.Webhooks = map[string]http.HandlerFunc{
-		"/mutate": webhook.Mutate, "/mutate/break-glass": webhook.MutateBreakGlass,
-		"/validate": webhook.Validate, "/validate/break-glass": webhook.ValidateBreakGlass,
-	}
-	if admitting.Stage != nil {
-		rehearse := webhook.Rehearse
+		s.Tasks = append(s.Tasks, stage.Run)
 		if name := o.rehearsals.Configuration; name != "" {
-			rehearse = rehearser.Gate(watches, name, rehearse)
+			s.Webhooks[rehearser.Path] = webhook.Rehearse(rehearser.Onlooker{Stage: stage}, true)
+			s.Webhooks[rehearser.Path+"/{secret}"] = rehearser.Gate(watches, name, webhook.Rehearse(stage, false))
 		} else {
 			log.Warn("whoever can connect can have pods made; give --rehearsal-webhook-configuration")
+			s.Webhooks[rehearser.Path] = webhook.Rehearse(stage, false)
 		}
-		s.Webhooks[rehearser.Path], s.Webhooks[rehearser.Path+"/{secret}"] = rehearse, rehearse
 	}
 	s.Tasks = append(s.Tasks, func(ctx context.Context) error {
 		policyFile.Watch(ctx, func(engine *guard.Guard) {

@@ -35,6 +35,15 @@ properties:
       serviceAccount: {allOf: [{$ref: '#/definitions/name'}, {minLength: 1}]}
       namespace: {$ref: '#/definitions/name'}
       namespaces: {type: array, items: {type: string, pattern: '^[a-z0-9][-a-z0-9]*(/[a-z0-9][-a-z0-9.]*)?$'}}
+  rehearsal:
+    type: object
+    additionalProperties: false
+    properties:
+      namespaces: {type: array, items: {type: string, pattern: '^([*]|[a-z0-9][-a-z0-9]*)$'}}
+      deadline: {$ref: '#/definitions/duration'}
+      podsPerNamespace: {type: integer, minimum: 1}
+      pods: {type: integer, minimum: 1}
+      token: {type: string, pattern: '^([a-z0-9]{24,63})?$'}
   breakGlass:
     type: object
     additionalProperties: false

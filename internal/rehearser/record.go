@@ -26,6 +26,8 @@ const (
 	keepUnseen = 75 * time.Minute
 	// Once seen, a result need only serve the API server's second call, or a client's after a conflict.
 	passCounts, failureCounts = time.Minute, 15 * time.Second
+	// The next creation under the same name must see the state that this one leaves.
+	creationCounts = 3 * time.Second
 	// keepFailure leaves time to read the log.
 	keepFailure = 2 * time.Minute
 	// overdue is how long past its deadline a pod may lack a result before it counts as having none.
@@ -53,8 +55,8 @@ type result struct {
 
 type answered struct {
 	At time.Time `json:"at"`
-	// Spent is true once a creation has been admitted. The next one of that name must see the state that this one leaves.
-	Spent bool `json:"spent,omitempty"`
+	// Created is true once a creation has been admitted.
+	Created bool `json:"created,omitempty"`
 }
 
 func encode(annotation any) string {
@@ -96,8 +98,8 @@ func (r *record) outcomeAt(now time.Time, deadline time.Duration) (o rehearsal.O
 	switch {
 	case r.answered == nil:
 		return o, o.Unchecked != "" || now.Sub(r.result.At) < fresh
-	case r.answered.Spent:
-		return o, false
+	case r.answered.Created:
+		return o, now.Sub(r.answered.At) < creationCounts
 	case o.Failed():
 		return o, now.Sub(r.answered.At) < failureCounts
 	}

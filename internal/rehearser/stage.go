@@ -45,7 +45,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&o.InANamespace, "rehearsal-pods-per-namespace", 10, "the most rehearsals that run at once in a namespace")
 	flags.IntVar(&o.InAll, "rehearsal-pods", 100, "the most rehearsals that run at once")
 	flags.StringVar(&o.Configuration, "rehearsal-webhook-configuration", "",
-		"answer only on the secret path below /rehearse that this configuration gives the API server. Without it, whoever can connect can have pods made")
+		"start pods only for calls to the secret path below /rehearse that this configuration gives the API server. Without it, whoever can connect can have pods made")
 }
 
 // Stage implements admission.Stage. It is safe for concurrent use.
@@ -234,7 +234,7 @@ func (s *Stage) Await(ctx context.Context, namespace string, o *rehearsal.Outcom
 }
 
 // Probe says whether the API server would take the pod.
-func (s *Stage) Probe(ctx context.Context, plan rehearsal.Plan) string {
+func (s *Stage) Probe(ctx context.Context, plan rehearsal.Plan) (answers []string) {
 	pod, err := s.podFor(plan, false)
 	if err == nil {
 		err = s.feedOf(pod.Namespace).Stale()
@@ -244,5 +244,5 @@ func (s *Stage) Probe(ctx context.Context, plan rehearsal.Plan) string {
 			err = refusal("its pod would be refused", err)
 		}
 	}
-	return rehearsal.ProbeAnswer(err)
+	return []string{rehearsal.ProbeAnswer(err)}
 }

@@ -115,7 +115,7 @@ func (s *Stage) Answered(ctx context.Context, namespace string, o *rehearsal.Out
 	if r.result == nil {
 		s.report(r, s.settle(ctx, r, rehearsal.Outcome{Unchecked: "its change was admitted before it had finished"}, ""))
 	}
-	seen := map[string]string{answeredAnnotation: encode(answered{At: time.Now(), Spent: admitted && created})}
+	seen := map[string]string{answeredAnnotation: encode(answered{At: time.Now(), Created: admitted && created})}
 	s.report(r, s.api.send(ctx, http.MethodPatch, namespace, "pods", r.Name, podPatch{Metadata: metav1.ObjectMeta{UID: r.UID, Annotations: seen}}))
 }
 

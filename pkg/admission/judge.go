@@ -25,7 +25,7 @@ type outcome struct {
 
 	// breakGlassReason is set if the request broke glass.
 	breakGlassReason string
-	// repeats is true of a denial that the validator gives too, and counts.
+	// repeats is true of an answer that another call gives too, and counts.
 	repeats bool
 }
 
@@ -37,7 +37,6 @@ func unjudged(why string) outcome {
 type judge struct {
 	engine  *guard.Guard
 	sources func() guard.Sources
-	stage   Stage
 }
 
 // question turns req into a request for the guard.

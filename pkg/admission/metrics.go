@@ -59,7 +59,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	resolve := func(l requestLabels) {
 		m.requests[l] = requests.WithLabelValues(l.phase, string(l.kind), string(l.operation), l.result)
 	}
-	for phase, otherResult := range map[string]string{mutating.name: patched, validating.name: denied, rehearsing.name: denied} {
+	for phase, otherResult := range map[string]string{mutating.name: patched, validating.name: denied, rehearsing: denied} {
 		m.durations[phase] = durations.WithLabelValues(phase)
 		resolve(requestLabels{phase, other, other, allowed})
 		for _, kind := range api.Kinds {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/rehearsal"
@@ -20,6 +21,8 @@ const (
 	lastCall = 10 * time.Second
 	// waitingBudget bounds the bytes of the reviews that wait.
 	waitingBudget = 32 << 20
+
+	rehearsing = "rehearse"
 )
 
 // Stage runs rehearsals.
@@ -31,17 +34,25 @@ type Stage interface {
 	Await(ctx context.Context, namespace string, o *rehearsal.Outcome)
 	// Answered says that a write has been answered on the strength of an outcome.
 	Answered(ctx context.Context, namespace string, o *rehearsal.Outcome, admitted, created bool)
-	// Probe says in a line whether a pod could be started, and starts none.
-	Probe(ctx context.Context, plan rehearsal.Plan) string
+	// Probe says whether a pod could be started, and starts none.
+	Probe(ctx context.Context, plan rehearsal.Plan) (answers []string)
 }
 
-// Rehearse tries a change in a pod, and waits for the result as long as the API server does.
-// Whoever can call it can have pods made, so the caller must be known to be the API server.
-func (h *Webhook) Rehearse(w http.ResponseWriter, r *http.Request) { h.serve(w, r, rehearsing) }
+// Rehearse gives a handler that tries a change on a stage, and waits for the result as long as the API server does.
+// One that repeats the work of another is neither counted nor logged.
+func (h *Webhook) Rehearse(stage Stage, repeats bool) http.HandlerFunc {
+	// It runs beside the validator, which seldom needs its whole share of the warnings.
+	p := phase{name: rehearsing, stage: stage, warningsSize: 2000, decide: func(j *judge, ctx context.Context, req *request) outcome {
+		o := j.rehearse(ctx, req, stage)
+		o.repeats = repeats || (o.Rehearsal == nil && !o.Allowed())
+		return o
+	}}
+	return func(w http.ResponseWriter, r *http.Request) { h.serve(w, r, p) }
+}
 
-func (j *judge) rehearse(ctx context.Context, req *request) outcome {
+func (j *judge) rehearse(ctx context.Context, req *request, stage Stage) outcome {
 	// The validator speaks for an object that cannot be read.
-	if req.object == nil || req.oldErr != nil || req.Operation == scaling || !j.stage.Covers(req.Namespace) {
+	if req.object == nil || req.oldErr != nil || req.Operation == scaling || !stage.Covers(req.Namespace) {
 		return outcome{}
 	}
 	q := j.question(req)
@@ -49,16 +60,16 @@ func (j *judge) rehearse(ctx context.Context, req *request) outcome {
 		if req.Options.FieldManager != running.ProbeManager {
 			return outcome{}
 		}
-		return outcome{notices: []string{j.stage.Probe(ctx, rehearsal.PlanFor(q.Object, q.Sources.Evidence(ctx)))}}
+		return outcome{notices: stage.Probe(ctx, rehearsal.PlanFor(q.Object, q.Sources.Evidence(ctx)))}
 	}
 	traceFills(req, &q)
-	verdict := j.engine.Rehearse(ctx, q, j.stage)
-	return outcome{Verdict: verdict, repeats: verdict.Rehearsal == nil && !verdict.Allowed()}
+	return outcome{Verdict: j.engine.Rehearse(ctx, q, stage)}
 }
 
 // waiter holds a review while its rehearsal runs. It keeps only the body, which is judged anew once there is news.
 type waiter struct {
-	*Webhook
+	stage     Stage
+	room      *semaphore.Weighted
 	until     time.Time
 	body      []byte
 	namespace string
@@ -68,7 +79,7 @@ type waiter struct {
 // begin reports whether the review is to wait. If not, the stage learns what its answer is.
 func (w *waiter) begin(ctx context.Context, req *request, o *outcome, body []byte) bool {
 	if o.Rehearsal.Running && time.Now().Before(w.until) && ctx.Err() == nil {
-		if w.body == nil && w.waiting.TryAcquire(int64(len(body))) {
+		if w.body == nil && w.room.TryAcquire(int64(len(body))) {
 			w.body = bytes.Clone(body)
 		}
 		if w.namespace, w.outcome = req.Namespace, o.Rehearsal; w.body != nil {
@@ -77,7 +88,7 @@ func (w *waiter) begin(ctx context.Context, req *request, o *outcome, body []byt
 	}
 	// A client that has gone has not seen the answer, and will look for the pod again.
 	if !errors.Is(ctx.Err(), context.Canceled) {
-		w.options.Stage.Answered(ctx, req.Namespace, o.Rehearsal, o.Allowed(), req.Operation == admissionv1.Create)
+		w.stage.Answered(ctx, req.Namespace, o.Rehearsal, o.Allowed(), req.Operation == admissionv1.Create)
 	}
 	return false
 }
@@ -85,12 +96,12 @@ func (w *waiter) begin(ctx context.Context, req *request, o *outcome, body []byt
 func (w *waiter) forNews(ctx context.Context) (body []byte) {
 	ctx, cancel := context.WithDeadline(ctx, w.until)
 	defer cancel()
-	w.options.Stage.Await(ctx, w.namespace, w.outcome)
+	w.stage.Await(ctx, w.namespace, w.outcome)
 	return w.body
 }
 
 func (w *waiter) end() {
 	if w.body != nil {
-		w.waiting.Release(int64(len(w.body)))
+		w.room.Release(int64(len(w.body)))
 	}
 }

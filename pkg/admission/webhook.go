@@ -26,10 +26,8 @@ type Options struct {
 	Sources func() guard.Sources
 	// OperatorUsers are the exact names under which the Flink operator writes. Its writes pass as they are.
 	OperatorUsers []string
-	// Stage is needed only to serve Rehearse.
-	Stage   Stage
-	Metrics prometheus.Registerer
-	Log     *zap.Logger
+	Metrics       prometheus.Registerer
+	Log           *zap.Logger
 }
 
 // Webhook answers admission reviews. It is safe for concurrent use.
@@ -53,7 +51,7 @@ func New(engine *guard.Guard, o Options) *Webhook {
 // Use puts another policy in force. Reviews in flight finish under the old one.
 func (h *Webhook) Use(engine *guard.Guard) {
 	h.metrics.expect(engine.Rules())
-	h.judge.Store(&judge{engine: engine, sources: h.options.Sources, stage: h.options.Stage})
+	h.judge.Store(&judge{engine: engine, sources: h.options.Sources})
 }
 
 // A phase is one of the calls that the API server makes.
@@ -64,13 +62,13 @@ type phase struct {
 	// pass that, the API server cuts each to 256 bytes, which would lose the fix.
 	warningsSize int
 	breaksGlass  bool
+	// stage is nil unless the call is for a rehearsal.
+	stage Stage
 }
 
 var (
 	mutating   = phase{name: "mutate", decide: (*judge).mutate, warningsSize: 800}
 	validating = phase{name: "validate", decide: (*judge).validate, warningsSize: 3200}
-	// It runs beside the validator, which seldom needs its whole share.
-	rehearsing = phase{name: "rehearse", decide: (*judge).rehearse, warningsSize: 2000}
 )
 
 func (p phase) withBreakGlass() phase {
@@ -103,7 +101,7 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 	_ = conn.SetWriteDeadline(deadline.Add(time.Second)) // time to say that it was too slow
 
 	var response *admissionv1.AdmissionResponse
-	wait := waiter{Webhook: h, until: deadline.Add(-lastCall)}
+	wait := waiter{stage: p.stage, room: h.waiting, until: deadline.Add(-lastCall)}
 	defer wait.end()
 	answer := func(body []byte) *badRequest {
 		req, err := decodeRequest(body)

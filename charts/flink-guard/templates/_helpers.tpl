@@ -21,8 +21,17 @@ labels:
   {{- include "flink-guard.labels" . | nindent 2 }}
 {{- end }}
 
-{{- define "flink-guard.dnsName" -}}
-{{ include "flink-guard.name" . }}.{{ .Release.Namespace }}.svc
+{{- define "flink-guard.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end }}
+
+{{/* The names that the serving certificate must have, as a JSON list. */}}
+{{- define "flink-guard.dnsNames" -}}
+{{- $names := list -}}
+{{- range include "flink-guard.servers" . | fromJsonArray -}}
+{{- $names = append $names (printf "%s.%s.svc" .name $.Release.Namespace) -}}
+{{- end -}}
+{{- toJson $names -}}
 {{- end }}
 
 {{/* On EKS, an installation keeps the port that it has, as its security group may allow no other. */}}

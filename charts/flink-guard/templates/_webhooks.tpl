@@ -27,20 +27,34 @@ left out wherever something injects it, or each sync would put a stale one back.
 {{- define "flink-guard.client" -}}
 {{- $path := index . 1 -}}
 {{- with index . 0 -}}
+{{- $service := include "flink-guard.name" . -}}
+{{- $timeout := .Values.webhook.timeoutSeconds -}}
+{{- $selector := deepCopy (.Values.webhook.namespaceSelector | default dict) -}}
+{{- $rehearses := hasPrefix "/rehearse" $path -}}
+{{- if $rehearses -}}
+{{- $service = include "flink-guard.rehearsalName" . -}}
+{{- $timeout = 30 -}}
+{{- with include "flink-guard.rehearsalNamespaces" . | fromJsonArray -}}
+{{- $listed := dict "key" "kubernetes.io/metadata.name" "operator" "In" "values" . -}}
+{{- $_ := set $selector "matchExpressions" (append ($selector.matchExpressions | default list) $listed) -}}
+{{- end -}}
+{{- else if hasSuffix "/break-glass" $path -}}
+{{- /* A break-glass request must still finish in time when every call to a replica hangs. */ -}}
+{{- $timeout = min $timeout 5 -}}
+{{- end -}}
 admissionReviewVersions: [v1]
-sideEffects: None
-{{- /* A break-glass request must still finish in time when every call to a replica hangs. */}}
-timeoutSeconds: {{ ternary (min .Values.webhook.timeoutSeconds 5) .Values.webhook.timeoutSeconds (hasSuffix "/break-glass" $path) }}
+sideEffects: {{ ternary "NoneOnDryRun" "None" $rehearses }}
+timeoutSeconds: {{ $timeout }}
 clientConfig:
   service:
-    name: {{ include "flink-guard.name" . }}
+    name: {{ $service }}
     namespace: {{ .Release.Namespace | quote }}
     port: {{ .Values.service.port }}
     path: {{ $path }}
   {{- if and (eq .Values.certificates.mode "existing") .Values.certificates.existing.caBundle }}
   caBundle: {{ b64enc .Values.certificates.existing.caBundle }}
   {{- end }}
-{{- with .Values.webhook.namespaceSelector }}
+{{- with $selector }}
 namespaceSelector:
   {{- toYaml . | nindent 2 }}
 {{- end }}

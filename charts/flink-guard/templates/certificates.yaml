@@ -20,7 +20,7 @@ spec:
   secretTemplate:
     labels:
       {{- include "flink-guard.selector" . | nindent 6 }}
-  dnsNames: [{{ include "flink-guard.dnsName" . }}]
+  dnsNames: {{ include "flink-guard.dnsNames" . }}
   duration: {{ $certificates.validity }}
   usages: [digital signature, server auth]
   privateKey: {algorithm: ECDSA, size: 256, rotationPolicy: Always}

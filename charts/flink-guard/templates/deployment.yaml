@@ -1,6 +1,5 @@
 {{- $name := include "flink-guard.name" . -}}
 {{- $certificates := .Values.certificates -}}
-{{- $selfManaged := eq $certificates.mode "self-managed" -}}
 {{- $port := include "flink-guard.webhookPort" . -}}
 {{- if and .Values.hostNetwork (eq $port "10250") -}}
 {{- fail "with hostNetwork the kubelet holds port 10250, so set ports.webhook to a free one, such as 10260" -}}
@@ -8,10 +7,15 @@
 {{- if and (eq $certificates.mode "existing") (not $certificates.existing.caBundle) (not .Values.webhook.annotations) -}}
 {{- fail "certificates.mode is existing, so set certificates.existing.caBundle, or webhook.annotations for whatever injects it" -}}
 {{- end -}}
+{{- range $server := include "flink-guard.servers" . | fromJsonArray }}
+{{- with $ }}
+{{- /* The rehearsals' replicas mount the certificate that the others keep. */}}
+{{- $keepsCertificate := and (eq $certificates.mode "self-managed") (not $server.rehearses) }}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  {{- include "flink-guard.metadata" . | nindent 2 }}
+  {{- include "flink-guard.serverMetadata" (list . $server) | nindent 2 }}
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
@@ -20,17 +24,17 @@ spec:
       maxSurge: 1
   selector:
     matchLabels:
-      {{- include "flink-guard.selector" . | nindent 6 }}
+      {{- toYaml $server.selector | nindent 6 }}
   template:
     metadata:
       labels:
         {{- /* The API server is outside any mesh, so mutual TLS would shut it out. Ambient mode cannot leave out a single port. */}}
-        {{- toYaml (merge (include "flink-guard.labels" . | fromYaml) .Values.podLabels (dict "istio.io/dataplane-mode" "none")) | nindent 8 }}
+        {{- toYaml (merge dict $server.labels .Values.podLabels (dict "istio.io/dataplane-mode" "none")) | nindent 8 }}
       annotations:
         {{- $outsideMesh := dict "traffic.sidecar.istio.io/excludeInboundPorts" $port "config.linkerd.io/skip-inbound-ports" $port }}
         {{- toYaml (merge dict (.Values.podAnnotations | default dict) $outsideMesh) | nindent 8 }}
     spec:
-      serviceAccountName: {{ $name }}
+      serviceAccountName: {{ $server.name }}
       terminationGracePeriodSeconds: {{ add .Values.drainSeconds 30 }}
       {{- if .Values.hostNetwork }}
       hostNetwork: true
@@ -51,11 +55,11 @@ spec:
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
-              {{- include "flink-guard.selector" $ | nindent 14 }}
+              {{- toYaml $server.selector | nindent 14 }}
         {{- end }}
       containers:
         - name: webhook
-          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          image: {{ include "flink-guard.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - --port={{ $port }}
@@ -70,9 +74,14 @@ spec:
             {{- with include "flink-guard.flinkRestArgs" . | trim }}
             {{- . | nindent 12 }}
             {{- end }}
-            {{- if $selfManaged }}
+            {{- if $server.rehearses }}
+            {{- include "flink-guard.rehearsalArgs" . | nindent 12 }}
+            {{- end }}
+            {{- if $keepsCertificate }}
             - --cert-secret={{ .Release.Namespace }}/{{ include "flink-guard.secretName" . }}
-            - --cert-dns-name={{ include "flink-guard.dnsName" . }}
+            {{- range include "flink-guard.dnsNames" . | fromJsonArray }}
+            - --cert-dns-name={{ . }}
+            {{- end }}
             - --webhook-configuration={{ $name }}
             - --cert-validity={{ $certificates.validity }}
             - --ca-validity={{ $certificates.caValidity }}
@@ -80,7 +89,7 @@ spec:
             {{- else }}
             - --cert-dir=/etc/flink-guard/tls
             {{- end }}
-            {{- if eq $certificates.mode "cert-manager" }}
+            {{- if and (eq $certificates.mode "cert-manager") (not $server.rehearses) }}
             - --cert-manager-certificate={{ .Release.Namespace }}/{{ $name }}
             {{- end }}
           env:
@@ -110,7 +119,7 @@ spec:
             {{- if (.Values.flinkRestTLS | default dict).secretName }}
             - {name: flink-rest, mountPath: /etc/flink-guard/flink-rest, readOnly: true}
             {{- end }}
-            {{- if not $selfManaged }}
+            {{- if not $keepsCertificate }}
             - {name: tls, mountPath: /etc/flink-guard/tls, readOnly: true}
             {{- end }}
       volumes:
@@ -120,21 +129,28 @@ spec:
         - name: policy
           configMap:
             name: {{ $name }}
-        {{- if not $selfManaged }}
+        {{- if not $keepsCertificate }}
         - name: tls
           secret:
             secretName: {{ include "flink-guard.secretName" . }}
+            {{- if $server.rehearses }}
+            {{- /* Not the CA's key. The pod waits until these two are there. */}}
+            items: [{key: tls.crt, path: tls.crt}, {key: tls.key, path: tls.key}]
+            {{- else }}
             {{- /* A pod that starts before cert-manager has issued anything can say why it is waiting. */}}
             optional: {{ eq $certificates.mode "cert-manager" }}
+            {{- end }}
         {{- end }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  {{- include "flink-guard.metadata" . | nindent 2 }}
+  {{- include "flink-guard.serverMetadata" (list . $server) | nindent 2 }}
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
-      {{- include "flink-guard.selector" . | nindent 6 }}
+      {{- toYaml $server.selector | nindent 6 }}
+{{- end }}
+{{- end }}

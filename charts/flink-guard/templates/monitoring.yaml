@@ -2,20 +2,22 @@
 {{- $labels := include "flink-guard.labels" . | fromYaml -}}
 {{- with .Values.monitoring }}
 {{- if .serviceMonitor.enabled }}
+{{- range $server := include "flink-guard.servers" $ | fromJsonArray }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  name: {{ $name }}
+  name: {{ $server.name }}
   namespace: {{ $.Release.Namespace | quote }}
   labels:
-    {{- toYaml (merge dict $labels .serviceMonitor.labels) | nindent 4 }}
+    {{- toYaml (merge dict $server.labels $.Values.monitoring.serviceMonitor.labels) | nindent 4 }}
 spec:
   selector:
     matchLabels:
-      {{- include "flink-guard.selector" $ | nindent 6 }}
+      {{- toYaml $server.selector | nindent 6 }}
   endpoints:
     - port: metrics
+{{- end }}
 {{- end }}
 {{- if .alerts.enabled }}
 ---

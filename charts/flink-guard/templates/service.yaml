@@ -1,10 +1,13 @@
+{{- range $server := include "flink-guard.servers" . | fromJsonArray }}
+{{- with $ }}
+---
 apiVersion: v1
 kind: Service
 metadata:
-  {{- include "flink-guard.metadata" . | nindent 2 }}
+  {{- include "flink-guard.serverMetadata" (list . $server) | nindent 2 }}
 spec:
   selector:
-    {{- include "flink-guard.selector" . | nindent 4 }}
+    {{- toYaml $server.selector | nindent 4 }}
   ports:
     - {name: https, port: {{ .Values.service.port }}, targetPort: https}
     - {name: metrics, port: {{ .Values.ports.metrics }}, targetPort: metrics}
@@ -13,11 +16,11 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  {{- include "flink-guard.metadata" . | nindent 2 }}
+  {{- include "flink-guard.serverMetadata" (list . $server) | nindent 2 }}
 spec:
   podSelector:
     matchLabels:
-      {{- include "flink-guard.selector" . | nindent 6 }}
+      {{- toYaml $server.selector | nindent 6 }}
   policyTypes: [Ingress, Egress]
   ingress:
     {{- range $port, $peers := dict "https" .Values.networkPolicy.webhookFrom "metrics" .Values.networkPolicy.metricsFrom }}
@@ -30,4 +33,6 @@ spec:
     {{- end }}
   egress:
     {{- include "flink-guard.egress" . | nindent 4 }}
+{{- end }}
+{{- end }}
 {{- end }}

@@ -55,6 +55,33 @@ webhooks:
     {{- include "flink-guard.client" (list . "/validate/break-glass") | nindent 4 }}
     matchConditions:
       {{- include "flink-guard.breakGlassConditions" . | nindent 6 }}
+  {{- if include "flink-guard.rehearses" . }}
+  {{- range $path := list "/rehearse" (include "flink-guard.rehearsalPath" .) }}
+  {{- if eq $path "/rehearse" }}
+  - name: rehearse.flink-guard.io
+    failurePolicy: {{ $.Values.webhook.failurePolicy }}
+  {{- else }}
+  # Only this call starts a pod. It fails open, because the API server shows users the URL of one that fails closed.
+  - name: start.rehearse.flink-guard.io
+    failurePolicy: Ignore
+  {{- end }}
+    rules:
+      - apiGroups: [flink.apache.org]
+        apiVersions: [v1beta1]
+        operations: [CREATE, UPDATE]
+        resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments]
+    {{- include "flink-guard.client" (list $ $path) | nindent 4 }}
+    matchConditions:
+      {{- include "flink-guard.writeConditions" $ | nindent 6 }}
+      {{- /* These two go through even while the rehearsals' replicas are down. */}}
+      - name: no-dry-run
+        expression: >-
+          !request.?dryRun.orValue(false) || request.?options.?fieldManager.orValue('') == 'flink-guard-doctor'
+      - name: not-suspended
+        expression: >-
+          object.?spec.?job.?state.or(object.?spec.?template.?spec.?job.?state).orValue('') != 'suspended'
+  {{- end }}
+  {{- end }}
 {{- if not .Values.webhook.validateOnly }}
 ---
 apiVersion: admissionregistration.k8s.io/v1

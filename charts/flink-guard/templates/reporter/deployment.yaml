@@ -34,7 +34,7 @@ spec:
       {{- end }}
       containers:
         - name: reporter
-          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          image: {{ include "flink-guard.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           command: [/usr/local/bin/flink-guard]
           args:
