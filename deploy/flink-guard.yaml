@@ -127,6 +127,25 @@ rules:
     resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments, flinkstatesnapshots]
     verbs: [break-glass]
 ---
+# Source: flink-guard/templates/rbac.yaml
+# Bound to nobody. With it, check --cluster and audit find the installed policy.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: flink-guard-read-policy
+  labels:
+    app.kubernetes.io/name: flink-guard
+    app.kubernetes.io/instance: "flink-guard"
+    app.kubernetes.io/version: "0.2.0"
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [flink-guard]
+    verbs: [get]
+---
 # Source: flink-guard/templates/reporter/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

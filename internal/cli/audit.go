@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"errors"
 	"slices"
 	"time"
+
+	"k8s.io/client-go/rest"
 
 	"github.com/flink-guard/flink-guard/internal/dryrun"
 
@@ -12,10 +15,13 @@ import (
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
+	"github.com/flink-guard/flink-guard/pkg/guard"
+	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
 type auditFlags struct {
 	policy     policyFlag
+	oldPolicy  policyFlag
 	namespaces []string
 	output     reportFlags
 	kube       kubeFlags
@@ -27,7 +33,7 @@ func newAuditCommand() *cobra.Command {
 		Use:   "audit",
 		Short: "Judge every Flink resource in a cluster",
 		Long: `Audit judges the Flink resources in a cluster, and lists the most urgent findings, then all by namespace. It
-only reads, and the webhook need not be installed. It uses the policy in --policy, never the installed one.
+only reads, and the webhook need not be installed. It uses the installed policy, unless --policy gives another.
 
 Each resource is judged as it stands. The webhook denies only new problems, so one that is denied
 here can still be updated, suspended and deleted once the webhook is installed.
@@ -35,6 +41,7 @@ here can still be updated, suspended and deleted once the webhook is installed.
 Exit code 0: nothing is denied. 1: something is. 2: something could not be read.`,
 		Example: `  flink-guard audit
   flink-guard audit --policy strict.yaml -n payments -n search
+  flink-guard audit --policy values.yaml --old-policy installed
   flink-guard audit --flink-version v2_1
   flink-guard audit --context production -o json`,
 		Args: cobra.NoArgs,
@@ -42,6 +49,8 @@ Exit code 0: nothing is denied. 1: something is. 2: something could not be read.
 	}
 	f.output.register(cmd)
 	f.policy.register(cmd)
+	cmd.Flags().StringVar(&f.oldPolicy.path, "old-policy", "", "show only what is judged more strictly than under this `FILE`, or under the word installed")
+	cmd.MarkFlagsMutuallyExclusive("old-policy", "flink-version")
 	cmd.Flags().StringSliceVarP(&f.namespaces, "namespace", "n", nil, "audit only this `NAMESPACE`; may be repeated")
 	cmd.Flags().BoolP("all-namespaces", "A", false, "audit every namespace, which is the default")
 	cmd.MarkFlagsMutuallyExclusive("namespace", "all-namespaces")
@@ -50,12 +59,20 @@ Exit code 0: nothing is denied. 1: something is. 2: something could not be read.
 }
 
 func (f *auditFlags) run(cmd *cobra.Command) error {
-	engine, err := f.policy.engine()
+	config, _, err := f.kube.load()
+	if err != nil {
+		return err
+	}
+	engine, _, err := f.policy.engineFor(cmd, config)
+	if err != nil {
+		return err
+	}
+	earlier, err := f.earlierEngine(cmd, config)
 	if err != nil {
 		return err
 	}
 	options := dryrun.Options{Guard: engine, Now: time.Now()}
-	if err := f.load(cmd, &options); err != nil {
+	if err := f.load(cmd, config, &options); err != nil {
 		return err
 	}
 	fleet := options.Fleet
@@ -76,15 +93,42 @@ func (f *auditFlags) run(cmd *cobra.Command) error {
 		r.Results = run.Audit()
 		sayIdleExemptions(cmd, engine, r.Results, len(f.namespaces) == 0 && len(fleet.Unreadable) == 0)
 	}
+	if earlier != nil {
+		options.Guard = earlier
+		keepStricter(r.Results, dryrun.Live(cmd.Context(), resources, options).Audit())
+		say(cmd, "showing only what is judged more strictly than under the old policy. A stored resource is never blocked for what it already has")
+	}
 	sayGaps(cmd, run)
 	return f.output.finish(cmd, r)
 }
 
-func (f *auditFlags) load(cmd *cobra.Command, options *dryrun.Options) error {
-	config, _, err := f.kube.load()
-	if err != nil {
-		return err
+// earlierEngine is that of --old-policy, or nil.
+func (f *auditFlags) earlierEngine(cmd *cobra.Command, config *rest.Config) (*guard.Guard, error) {
+	switch f.oldPolicy.path {
+	case "":
+		return nil, nil
+	case "installed":
+		engine, _, err := installedEngine(cmd.Context(), config)
+		if engine == nil && err == nil {
+			err = errors.New("--old-policy installed: flink-guard is not installed")
+		}
+		return engine, err
 	}
+	return f.oldPolicy.engine()
+}
+
+// keepStricter drops each finding that the same resource had before, with an action at least as strong.
+func keepStricter(results, before []report.Result) {
+	for i := range results {
+		results[i].Findings = slices.DeleteFunc(results[i].Findings, func(f rule.Finding) bool {
+			return slices.ContainsFunc(before[i].Findings, func(old rule.Finding) bool {
+				return old.Rule == f.Rule && old.Identity == f.Identity && old.Action.Severity() >= f.Action.Severity() && (old.Blocks() || !f.Blocks())
+			})
+		})
+	}
+}
+
+func (f *auditFlags) load(cmd *cobra.Command, config *rest.Config, options *dryrun.Options) error {
 	watched := terminal.Is(cmd.ErrOrStderr())
 	scope := clusterScope{progress: func(loaded int) {
 		if watched && loaded%50 == 0 {

@@ -60,13 +60,13 @@ func (f *fileFlags) loadLive(cmd *cobra.Command, names []api.Ref) (*dryrun.Run, 
 	if len(f.old) > 0 {
 		return nil, fmt.Errorf("there is no file %s to compare with --old", names[0].Name)
 	}
-	options, err := f.dryRunOptions(cmd)
-	if err != nil {
-		return nil, err
-	}
 	f.cluster = true
+	var options dryrun.Options
 	config, namespace, err := f.destination()
 	if err == nil {
+		if options, err = f.dryRunOptions(cmd, config); err != nil {
+			return nil, err
+		}
 		err = readCluster(cmd, &f.kube, config, clusterScope{namespaces: []string{namespace}, only: true}, &options)
 	}
 	if err != nil {

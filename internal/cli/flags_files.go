@@ -59,11 +59,11 @@ func (f *fileFlags) load(cmd *cobra.Command, paths []string) (*input, error) {
 	if first := slices.Index(inputs, "-"); first >= 0 && slices.Contains(inputs[first+1:], "-") {
 		return nil, errors.New("standard input can be read only once")
 	}
-	options, err := f.dryRunOptions(cmd)
+	config, namespace, err := f.destination()
 	if err != nil {
 		return nil, err
 	}
-	config, namespace, err := f.destination()
+	options, err := f.dryRunOptions(cmd, config)
 	if err != nil {
 		return nil, err
 	}
@@ -99,10 +99,15 @@ func (f *fileFlags) load(cmd *cobra.Command, paths []string) (*input, error) {
 	return &input{Run: run, files: files, engine: options.Guard}, nil
 }
 
-func (f *fileFlags) dryRunOptions(cmd *cobra.Command) (options dryrun.Options, err error) {
+func (f *fileFlags) dryRunOptions(cmd *cobra.Command, cluster *rest.Config) (options dryrun.Options, err error) {
 	options = f.options
 	options.Now = time.Now()
-	if options.Guard, err = f.policy.engine(); err == nil && f.operatorConfig != "" {
+	var validateOnly bool
+	options.Guard, validateOnly, err = f.policy.engineFor(cmd, cluster)
+	if flag := cmd.Flags().Lookup("no-defaults"); flag != nil && !flag.Changed {
+		options.NoDefaults = validateOnly
+	}
+	if err == nil && f.operatorConfig != "" {
 		options.Operator, err = dryrun.ReadOperator(manifest.Load([]string{f.operatorConfig}, cmd.InOrStdin()), options.Guard.Policy().Operator)
 	}
 	return options, err

@@ -8,19 +8,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/policy"
 )
 
-const policyEntry = "policy.yaml"
-
 // checkPolicy returns the installed policy, or nil if it cannot be known.
 func (e *examination) checkPolicy(ctx context.Context, in installation) *policy.Policy {
-	p, key := e.part("policy"), in.Annotations[policyAnnotation]
+	p, key := e.part("policy"), in.Annotations[kube.PolicyAnnotation]
 	if key == "" {
-		p.say(Warning, "%s has no %s annotation, so the policy cannot be found", in.Name, policyAnnotation)
+		p.say(Warning, "%s has no %s annotation, so the policy cannot be found", in.Name, kube.PolicyAnnotation)
 		return nil
 	}
 	configMap, err := get[struct {
@@ -30,9 +29,9 @@ func (e *examination) checkPolicy(ctx context.Context, in installation) *policy.
 		p.unreadable(err, "ConfigMap", key)
 		return nil
 	}
-	text, found := configMap.Data[policyEntry]
+	text, found := configMap.Data[kube.PolicyEntry]
 	if !found {
-		p.say(Broken, "ConfigMap %s has no entry %s", key, policyEntry).fix(reinstall)
+		p.say(Broken, "ConfigMap %s has no entry %s", key, kube.PolicyEntry).fix(reinstall)
 		return nil
 	}
 	installed, err := policy.Parse([]byte(text), e.Rules)

@@ -18,7 +18,6 @@ const (
 	// The chart leaves these on the validating configuration, each as namespace/name.
 	secretAnnotation      = "flink-guard.io/secret"
 	certificateAnnotation = "flink-guard.io/certificate"
-	policyAnnotation      = "flink-guard.io/policy"
 )
 
 // configuration fits mutating webhooks too, which have every field of validating ones.

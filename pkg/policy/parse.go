@@ -24,7 +24,7 @@ func Parse(data []byte, builtIn []rule.Rule) (*Policy, error) {
 		return nil, err
 	}
 	policy := Default()
-	if root == nil {
+	if root = withinValues(root); root == nil {
 		return policy, nil
 	}
 	p := &parser{lines: map[string]int{}, ruleIDs: map[string]bool{}}

@@ -41,6 +41,23 @@ rules:
   - apiGroups: [flink.apache.org]
     resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments, flinkstatesnapshots]
     verbs: [break-glass]
+---
+# Bound to nobody. With it, check --cluster and audit find the installed policy.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-read-policy
+  labels:
+    {{- include "flink-guard.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    {{- /* The validating one holds the rehearsals' secret. */}}
+    resources: [mutatingwebhookconfigurations{{ if not (include "flink-guard.rehearses" .) }}, validatingwebhookconfigurations{{ end }}]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [{{ $name }}]
+    verbs: [get]
 {{- if ne $mode "existing" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

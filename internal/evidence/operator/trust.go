@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/kube"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
@@ -71,24 +70,10 @@ func ParseInstalled(annotation string) (installed Installed) {
 	return installed
 }
 
-var validatingConfigurations = kube.Collection{GroupVersionResource: schema.GroupVersionResource{
-	Group: "admissionregistration.k8s.io", Version: "v1", Resource: "validatingwebhookconfigurations",
-}}
-
-// ReadInstalled reads the webhook configurations, which only a cluster's administrator can write.
+// ReadInstalled gives what the installed webhook has been told, or else the defaults.
 func ReadInstalled(ctx context.Context, c *kube.Client) Installed {
-	var annotation string
-	_, err := c.List(ctx, validatingConfigurations, func(object []byte) {
-		var configuration struct {
-			Metadata struct {
-				Annotations map[string]string `json:"annotations"`
-			} `json:"metadata"`
-		}
-		if json.Unmarshal(object, &configuration, api.DecodeOptions) == nil {
-			annotation = cmp.Or(annotation, configuration.Metadata.Annotations[TrustAnnotation])
-		}
-	})
-	installed := ParseInstalled(annotation)
+	installation, err := kube.FindInstallation(ctx, c)
+	installed := ParseInstalled(installation.Annotations[TrustAnnotation])
 	installed.partial = err != nil
 	return installed
 }
