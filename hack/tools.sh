@@ -5,7 +5,7 @@
 set -euo pipefail
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/bin/tools
-tool=${1:?usage: tools.sh etcd|kube-apiserver|kube-controller-manager|kubectl|helm|promtool|golangci-lint|opa|conftest|crane|docker-registry|weed|fake-gcs-server|azurite-blob}
+tool=${1:?usage: tools.sh etcd|kube-apiserver|kube-controller-manager|kubectl|helm|promtool|golangci-lint|opa|conftest|crane|docker-registry|weed|fake-gcs-server|azurite-blob|goreleaser|syft|actionlint}
 
 from_conda() {
 	command -v micromamba >/dev/null &&
@@ -82,6 +82,9 @@ docker-registry) provide docker-registry "from_debian docker-registry" ;;
 weed) provide seaweedfs "from_conda seaweedfs=4.18" ;;
 fake-gcs-server) provide fake-gcs-server "from_source github.com/fsouza/fake-gcs-server@v1.56.1" ;;
 azurite-blob) provide azurite "from_npm azurite@3.35.0" ;;
+goreleaser) provide goreleaser "from_conda goreleaser=2.11.2" "from_source github.com/goreleaser/goreleaser/v2@v2.11.2" ;;
+syft) provide syft "from_conda syft=1.44.0" "from_source github.com/anchore/syft/cmd/syft@v1.44.0" ;;
+actionlint) provide actionlint "from_conda actionlint=1.7.12" "from_source github.com/rhysd/actionlint/cmd/actionlint@v1.7.12" ;;
 *)
 	echo "tools.sh: no tool is called $tool" >&2
 	exit 2
