@@ -86,7 +86,12 @@ type jobDetails struct {
 	Now            millis        `json:"now"`
 	MaxParallelism int           `json:"maxParallelism"`
 	Vertices       []vertex      `json:"vertices"`
-	Plan           struct {
+	// Entered is when the job last entered a state.
+	Entered struct {
+		Running    millis `json:"RUNNING"`
+		Restarting millis `json:"RESTARTING"`
+	} `json:"timestamps"`
+	Plan struct {
 		Type string `json:"type"`
 	} `json:"plan"`
 }
@@ -101,6 +106,10 @@ func (d *jobDetails) job() *running.Job {
 	if slices.Contains(states, d.State) {
 		job.State = d.State
 	}
+	if job.State == running.Running {
+		job.Uptime = d.Now.since(max(d.Start, d.Entered.Running, d.Entered.Restarting))
+	}
+	job.Restarted = d.Entered.Restarting > 0
 	// Until it has been scheduled, the adaptive scheduler shows vertices with the values that
 	// they would have without any state. Those say nothing about the state.
 	if job.State == running.Initializing || job.State == running.Created {

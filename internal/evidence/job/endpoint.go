@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 
@@ -45,7 +44,7 @@ func (e *endpoint) get(ctx context.Context, path string, limit int64, into any) 
 	case status/100 == 3:
 		return errRedirect
 	case e.proxied && status == http.StatusForbidden:
-		return errors.New("asking it takes the right to get services/proxy in its namespace")
+		return errNoProxy
 	case e.proxied && status == http.StatusServiceUnavailable:
 		return errUnreachable
 	case status != http.StatusOK:

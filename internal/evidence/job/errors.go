@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/running"
 )
 
 // Users read these. They stand in for the errors of net/http, crypto/tls and the JSON
@@ -21,9 +23,17 @@ var (
 	errNotFlink    = errors.New("its answer is not one of Flink's REST API")
 	errNoSuchJob   = errors.New("its JobManager does not know the job")
 	errNotReady    = errors.New("its Service has no ready JobManager")
-	errForeign     = errors.New("its Service is not the one that Flink creates, so it may lead to something else")
+	errForeign     = refusal("its Service is not the one that Flink creates, so it may lead to something else")
+	errNoProxy     = refusal("asking it takes the right to get services/proxy in its namespace")
 	errProxyDown   = errors.New("no job has answered through the API server's service proxy; give --flink-rest-url")
 )
+
+// refusal is a running.ErrMayNotAsk in words of its own.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+func (refusal) Is(target error) bool { return target == running.ErrMayNotAsk }
 
 // statusError is an HTTP status other than 200.
 type statusError int

@@ -1,7 +1,7 @@
 // Package job asks running Flink jobs about themselves, over Flink's REST API.
 //
 // A job is a tenant's code behind a tenant's Service, so neither is trusted. The package sends
-// only GETs for three fixed paths, follows no redirect, bounds the size and time of an answer,
+// only GETs for fixed paths, follows no redirect, bounds the size and time of an answer,
 // and puts no text from it in an error. It may import pkg/flink.
 package job
 

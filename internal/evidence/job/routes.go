@@ -186,7 +186,7 @@ func (s endpointSlice) readyPod(namespace string) (netip.AddrPort, bool) {
 
 func cannotRead(resource string, err error) error {
 	if errors.Is(err, statusError(http.StatusForbidden)) {
-		return fmt.Errorf("asking it takes the right to read %s in its namespace", resource)
+		return refusal("asking it takes the right to read " + resource + " in its namespace")
 	}
 	return fmt.Errorf("the API server did not give its %s", resource)
 }

@@ -8,6 +8,7 @@ package running
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -33,6 +34,9 @@ type Jobs interface {
 	RunningJob(ctx context.Context, key Key) (*Job, error)
 }
 
+// ErrMayNotAsk matches the errors that asking again will not cure: a right is missing, or the Service is not Flink's.
+var ErrMayNotAsk = errors.New("the job may not be asked")
+
 // JobSource is where a request has its Jobs.
 const JobSource = lookup.Source[Jobs](lookup.Jobs)
 
@@ -49,6 +53,10 @@ type Job struct {
 	Batch bool
 	// Age is the time since this JobManager took the job on.
 	Age time.Duration
+	// Uptime is the time since the job was last scheduled. It is zero while the job is not RUNNING.
+	Uptime time.Duration
+	// Restarted says that this JobManager has restarted the job or a region of it, after a failure or to rescale it.
+	Restarted bool
 	// MaxParallelism is the job-wide setting, whether from the configuration or
 	// the job's code. It is zero if neither sets one. An operator may set its own.
 	MaxParallelism int
