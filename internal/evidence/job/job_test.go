@@ -73,7 +73,7 @@ func TestEveryFieldIsRead(t *testing.T) {
 	require.NoError(t, err)
 	const ms = time.Millisecond
 	assert.Equal(t, &running.Job{
-		State: running.Running, Age: 12625 * ms,
+		State: running.Running, Age: 12625 * ms, Uptime: 12026 * ms,
 		Vertices: []running.Vertex{
 			{ID: "e5a72f353fc1e6bbf3bd96a41384998c", Parallelism: 2, MaxParallelism: 128, Running: true},
 			{ID: "b71731f1c0df9c3076c4a455334d0ad6", Parallelism: 2, MaxParallelism: 24, Running: true},

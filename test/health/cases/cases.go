@@ -52,7 +52,8 @@ func (c Case) Field(path string) string {
 // LooksWell reports whether a failed deploy has the very status of a sound one. That is so for a job that was seen RUNNING
 // between two failures, a session job whose cluster is down, and a blue/green deployment whose child failed after the transition.
 func (c Case) LooksWell() bool {
-	return c.Truth == Degraded && !c.Behind() && c.Field("status.jobStatus.state") == "RUNNING"
+	stable := c.Field("status.lifecycleState") == "STABLE" || strings.HasPrefix(c.Field("status.blueGreenState"), "ACTIVE")
+	return c.Truth == Degraded && !c.Behind() && stable && c.Field("status.jobStatus.state") == "RUNNING"
 }
 
 // Behind reports whether the status has another generation than the spec.

@@ -4,6 +4,7 @@ package flinkrest
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"net/http"
@@ -25,9 +26,11 @@ type Job struct {
 	Interval time.Duration
 	// LastCheckpoint is the age of the last checkpoint. Zero means that there is none.
 	LastCheckpoint time.Duration
+	// Exception is the stack trace with which the job keeps failing, if it does. It has then only just been restarted.
+	Exception string
 }
 
-// ServeHTTP answers the three paths under /jobs/ID.
+// ServeHTTP answers the paths under /jobs/ID.
 func (j Job) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, path, _ := strings.Cut(r.URL.Path, "/jobs/")
 	id, below, _ := strings.Cut(path, "/")
@@ -35,12 +38,19 @@ func (j Job) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch below {
 	case "":
 		started, pin := now.Add(-24*time.Hour).UnixMilli(), -1
+		restarted := int64(0)
+		if j.Exception != "" {
+			restarted = now.UnixMilli()
+		}
 		if j.Pinned {
 			pin = j.MaxParallelism
 		}
-		fmt.Fprintf(w, `{"jid":%q,"state":"RUNNING","start-time":%d,"now":%d,"maxParallelism":%d,"timestamps":{"RUNNING":%d},"plan":{"type":"STREAMING"},
+		fmt.Fprintf(w, `{"jid":%q,"state":"RUNNING","start-time":%d,"now":%d,"maxParallelism":%d,"timestamps":{"RUNNING":%d,"RESTARTING":%d},"plan":{"type":"STREAMING"},
 			"vertices":[{"id":"b71731f1c0df9c3076c4a455334d0ad6","parallelism":%d,"maxParallelism":%d,"status":"RUNNING"}]}`,
-			id, started, now.UnixMilli(), pin, started, cmp.Or(j.Parallelism, 1), cmp.Or(j.MaxParallelism, 128))
+			id, started, now.UnixMilli(), pin, max(started, restarted), restarted, cmp.Or(j.Parallelism, 1), cmp.Or(j.MaxParallelism, 128))
+	case "exceptions":
+		trace, _ := json.Marshal(j.Exception)
+		fmt.Fprintf(w, `{"exceptionHistory":{"entries":[{"stacktrace":%s}]}}`, trace)
 	case "checkpoints/config":
 		fmt.Fprintf(w, `{"interval":%d,"timeout":600000,"min_pause":0,"externalization":{"enabled":true,"delete_on_cancellation":false},
 			"state_backend":"HashMapStateBackend","checkpoint_storage":"FileSystemCheckpointStorage"}`, cmp.Or(j.Interval.Milliseconds(), math.MaxInt64))
