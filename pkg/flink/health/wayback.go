@@ -1,6 +1,8 @@
 package health
 
 import (
+	"strings"
+
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
@@ -18,8 +20,13 @@ func WayBack(w *workload.Workload, v Verdict) string {
 		return "redeploy from a snapshot that was taken before this deploy, if there is one: flink-guard fix --restore --before TIME finds it"
 	case w.Cluster != nil && w.Cluster.Status.JobManager != "READY":
 		return undo + " to its session cluster"
+	case h.OtherChild != nil && strings.HasPrefix(w.Resource.Status.BlueGreenState, "ACTIVE"):
+		// The next transition would resume it from the savepoint that it was given.
+		leftover := h.OtherChild.Metadata
+		return "run kubectl delete flinkdeployment " + redact.Plain(leftover.Name) + " --namespace " + redact.Plain(leftover.Namespace) +
+			", which leaves the active side alone, and then " + undo
 	case h.OtherChild != nil:
-		return blueGreenWayBack(w)
+		return "the old side stays while the transition lasts. Let the operator give it up, at the end of its abort grace period, and run wait again for the next step"
 	case stuck(w):
 		return held.WayOut()
 	case bool(h.Reconciliation.RollsBack):
@@ -29,17 +36,7 @@ func WayBack(w *workload.Workload, v Verdict) string {
 	case h.EverStable != truth.Yes:
 		return "correct the spec and apply it again"
 	case w.Stateful():
-		return undo + "; the job then starts from " + held.String()
+		return undo + "; the job then starts from " + upgrade.Plan(w, w).State().String()
 	}
 	return undo
-}
-
-// blueGreenWayBack is for a deployment that has both children. The new one must not be resumed later, from the savepoint that it was given.
-func blueGreenWayBack(w *workload.Workload) string {
-	other := w.History().OtherChild
-	if statusOf(w.Resource).Job.State == "FAILING" {
-		return "run kubectl delete flinkdeployment " + redact.Plain(other.Metadata.Name) + " --namespace " + redact.Plain(other.Metadata.Namespace) +
-			", which leaves the running side alone, and then undo or correct the change"
-	}
-	return "the old side stays until the new one runs; undo or correct the change"
 }
