@@ -1,83 +1,143 @@
 package jar
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/trial"
 )
 
 const maxAnswer = 32 << 20
 
-// failure is how the probe describes an exception.
-type failure struct {
-	Exception string `json:"exception"`
-	// Message is empty unless it only names a class or method.
+// finding is one thing that the probe saw. Kind says which of the fields it has.
+type finding struct {
+	Kind     string       `json:"kind"`
+	Operator *snapshot.ID `json:"operator"`
+	// Thrown goes from the outermost exception to the root cause.
+	Thrown []thrown `json:"thrown"`
+	At     string   `json:"at"`
+	// Ours is whether the probe's own code threw.
+	Ours    bool    `json:"ours"`
+	Touched touched `json:"touched"`
+
+	States []string   `json:"states"`
+	Fresh  []string   `json:"fresh"`
+	Was    *stateType `json:"was"`
+	Now    *stateType `json:"now"`
+
+	// Name is that of a class, or of What else is missing. Option is the one that names it.
+	Name   string `json:"name"`
+	What   string `json:"what"`
+	Option string `json:"option"`
+	Sure   bool   `json:"sure"`
+}
+
+// thrown is an exception. Its Message may hold a secret, or a value from the state.
+type thrown struct {
+	Class   string `json:"class"`
 	Message string `json:"message"`
-	// At is the innermost line of the job's own code.
-	At    string `json:"at"`
-	NoJob bool   `json:"noJob"`
 }
 
-func (f *failure) Error() string {
-	switch {
-	case f.NoJob:
-		return "the job's main method returned without calling execute()"
-	case f.Exception == "java.lang.UnsupportedClassVersionError":
-		return "the job needs a newer java than the one on PATH or in JAVA_HOME"
+func (f *finding) root() thrown {
+	if len(f.Thrown) == 0 {
+		return thrown{}
 	}
-	text := fmt.Sprintf("the job failed with %.200s", f.Exception)
-	if f.Message != "" {
-		text += fmt.Sprintf(" (%.200s)", f.Message)
-	}
-	if f.At != "" {
-		text += fmt.Sprintf(" at %.200s", f.At)
-	}
-	return text
+	return f.Thrown[len(f.Thrown)-1]
 }
 
-func runProbe(ctx context.Context, job *Job, dir string) (*snapshot.Graph, error) {
-	cmd, err := startProbe(ctx, job, dir)
-	if err != nil {
-		return nil, err
-	}
-	_ = cmd.Wait() // only the answer counts
-	_ = killProcessGroup(cmd)
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	path := filepath.Join(dir, answerFile)
+// touched is what the job's code reached for and did not get.
+type touched struct {
+	Variables []string `json:"variables"`
+	Files     []string `json:"files"`
+	Network   bool     `json:"network"`
+	// Unseen is whether it may have reached for more.
+	Unseen  bool   `json:"unseen"`
+	Blocked string `json:"blocked"`
+}
+
+type answer struct {
+	graph    *snapshot.Graph
+	findings []finding
+	done     bool
+}
+
+// parseAnswer does not trust what it reads, since the job could have written it. It stops at a line that is cut off.
+func parseAnswer(path string) (a answer, err error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("java ended (%s) before the job reached execute()", cmd.ProcessState)
+		return a, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return a, err
 	}
 	defer file.Close()
-	return readAnswer(file)
-}
-
-// readAnswer does not trust what it reads, since the job could have written it.
-func readAnswer(r io.Reader) (*snapshot.Graph, error) {
-	var answer struct {
-		Graph   *snapshot.Graph `json:"graph"`
-		Failure *failure        `json:"failure"`
-	}
-	err := json.UnmarshalRead(io.LimitReader(r, maxAnswer), &answer)
-	if err == nil && answer.Failure != nil {
-		return nil, answer.Failure
+	lines := jsontext.NewDecoder(io.LimitReader(file, maxAnswer), jsontext.AllowInvalidUTF8(true))
+	for !a.done {
+		var line struct {
+			Graph   *snapshot.Graph `json:"graph"`
+			Finding *finding        `json:"finding"`
+			Done    bool            `json:"done"`
+		}
+		if json.UnmarshalDecode(lines, &line) != nil {
+			break
+		}
+		a.graph, a.done = cmp.Or(a.graph, line.Graph), line.Done
+		if line.Finding != nil {
+			a.findings = append(a.findings, *line.Finding)
+		}
 	}
 	empty := func(c snapshot.Chain) bool { return len(c.Operators) == 0 }
-	if g := answer.Graph; err != nil || g == nil || (len(g.Chains) == 0 && !g.Batch) || slices.ContainsFunc(g.Chains, empty) {
-		return nil, errors.New("the job graph is malformed, or larger than 32 MiB")
+	if g := a.graph; g != nil && ((len(g.Chains) == 0 && !g.Batch) || slices.ContainsFunc(g.Chains, empty)) {
+		return a, errors.New("the job graph is malformed")
 	}
-	return answer.Graph, nil
+	return a, nil
+}
+
+// readAnswer is given why the JVM ended.
+func (p *probe) readAnswer(path string, ended error) (*trial.Result, error) {
+	a, err := parseAnswer(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.graph == nil && len(a.findings) == 0:
+		return nil, fmt.Errorf("the job's main method did not reach execute(): %w", cmp.Or(ended, errors.New("there is no answer")))
+	case a.graph == nil && a.findings[0].Ours:
+		return nil, fmt.Errorf("the probe does not work with this Flink: it met %s", p.shown(a.findings[0].root().Class))
+	case a.graph == nil:
+		return &trial.Result{Failures: []trial.Failure{p.failure(trial.InMain, nil, a.findings[0])}}, nil
+	}
+
+	result := &trial.Result{Graph: a.graph, Sampled: len(p.State) > 0 && !a.graph.Batch}
+	nodes := map[snapshot.ID]*snapshot.Node{}
+	for _, node := range a.graph.Nodes {
+		nodes[node.ID] = node
+		if slices.ContainsFunc(p.State, func(s snapshot.Sample) bool {
+			return s.Partial && (s.ID == node.ID || (node.UIDHash != nil && s.ID == *node.UIDHash))
+		}) {
+			result.Gaps = append(result.Gaps, trial.Gap{
+				States: trial.States{Operator: node}, Why: "a part of its state lies only in the changelog, or is too large or too varied to sample", Fix: useASavepoint,
+			})
+		}
+	}
+	for _, f := range a.findings {
+		var node *snapshot.Node
+		if f.Operator != nil {
+			node = nodes[*f.Operator]
+		}
+		if node != nil || f.Kind == "named" {
+			p.record(result, node, f)
+		}
+	}
+	if !a.done {
+		result.Gaps = append(result.Gaps, trial.Gap{Why: fmt.Sprint("not all operators were tried: ", ended), Fix: seeTheLog})
+	}
+	return result, nil
 }

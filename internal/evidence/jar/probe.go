@@ -2,8 +2,6 @@ package jar
 
 import (
 	"context"
-	_ "embed"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -11,24 +9,70 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 	"time"
 )
 
-//go:embed GraphProbe.java
-var probeSource []byte
-
 const (
-	probeClass = "GraphProbe"
-	probeFile  = probeClass + ".java"
-	answerFile = "answer.json"
+	answerFile = "answer.jsonl"
 	maxLog     = 1 << 20
+	// lastWithFence is the last Java that has a security manager.
+	lastWithFence = 23
 )
 
-// jvmOptions favour a quick start. Java 8 ignores those that it does not know.
-var jvmOptions = []string{
-	"-XX:+IgnoreUnrecognizedVMOptions", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData",
-	"-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-Xms128m", "-Xmx1g", "-Dfile.encoding=UTF-8",
+// The folders inside a run's own. Only the first may be written while operators open.
+const (
+	tmpDir     = "tmp"
+	homeDir    = "home"
+	confDir    = "conf"
+	pluginsDir = "plugins"
+)
+
+// probe is one run of the Java program in probe/.
+type probe struct {
+	*Job
+	dir     string
+	java    java
+	classes string
+	// python is the interpreter for a Python job, unless the pod's own is used.
+	python string
+	log    io.Writer
+}
+
+func prepare(ctx context.Context, job *Job, dir string) (p *probe, err error) {
+	p = &probe{Job: job, dir: dir}
+	if job.Log != nil {
+		p.log = &boundedLog{to: job.Log, room: maxLog}
+	}
+	if p.java, err = findJava(ctx); err != nil {
+		return nil, err
+	}
+	if p.python, err = p.findPython(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.layOut(); err != nil {
+		return nil, err
+	}
+	p.classes, err = p.compile(ctx)
+	return p, err
+}
+
+func (p *probe) in(name ...string) string { return filepath.Join(p.dir, filepath.Join(name...)) }
+
+// layOut makes the folders in which Flink looks for its configuration and its plugins.
+func (p *probe) layOut() error {
+	var errs []error
+	for _, name := range []string{tmpDir, homeDir, confDir, pluginsDir} {
+		errs = append(errs, os.Mkdir(p.in(name), 0o700))
+	}
+	for i, plugin := range p.Plugins {
+		folder := p.in(pluginsDir, strconv.Itoa(i))
+		errs = append(errs, os.Mkdir(folder, 0o700))
+		for _, jar := range absolute(plugin...) {
+			errs = append(errs, os.Symlink(jar, filepath.Join(folder, filepath.Base(jar))))
+		}
+	}
+	return errors.Join(append(errs, p.writeConfig())...)
 }
 
 // openedPackages are those of java.base that Flink's own configuration opens to reflection.
@@ -37,97 +81,49 @@ var openedPackages = []string{
 	"java.util.concurrent", "java.util.concurrent.atomic", "java.util.concurrent.locks", "sun.net.util", "sun.nio.ch",
 }
 
-func findJava() (string, error) {
-	name := "java"
-	if home := os.Getenv("JAVA_HOME"); home != "" {
-		name = filepath.Join(home, "bin", name)
-	}
-	java, err := exec.LookPath(name)
-	if err != nil {
-		return "", errors.New("there is no java to run the job with. Install the version of Java that the image has, on PATH or in JAVA_HOME")
-	}
-	return filepath.Abs(java)
-}
-
-// commandLine has java compile the probe and run it.
-func commandLine(job *Job, dir string) []string {
-	args := slices.Clone(jvmOptions)
+func (p *probe) commandLine(answer string) []string {
+	args := slices.Clone(quickStart)
 	for _, name := range openedPackages {
 		args = append(args, "--add-opens=java.base/"+name+"=ALL-UNNAMED")
 	}
-	// Without its SLF4J binding Log4j is never started, which saves a fifth of the time.
-	classpath := slices.DeleteFunc(absolute(job.Classpath...), isNamed("log4j-slf4j"))
-	args = append(args, "-Djava.io.tmpdir="+dir, "-Duser.home="+dir, "-cp", strings.Join(classpath, string(os.PathListSeparator)))
-	// This jar holds Janino, a small compiler, so a JRE will do. An image that has dropped it needs a JDK.
-	if slices.ContainsFunc(classpath, isNamed("flink-table-runtime")) {
-		return append(args, "org.codehaus.janino.SimpleCompiler", probeFile, probeClass, answerFile)
+	flags, _ := p.jvmOptions()
+	args = append(args, flags...)
+	// The probe's fence is a security manager. Older and newer ones do not start with this option.
+	if 18 <= p.java.version && p.java.version <= lastWithFence {
+		args = append(args, "-Djava.security.manager=allow")
 	}
-	return append(args, probeFile, answerFile)
+	if !p.InPod {
+		args = append(args, "-Duser.home="+p.in(homeDir))
+	}
+	return append(args, "-Djava.io.tmpdir="+p.in(tmpDir), "-cp", joinPaths(append(p.classpath(), p.classes)), "flinkguard.Probe", answer)
 }
 
-func isNamed(prefix string) func(path string) bool {
-	return func(path string) bool { return strings.HasPrefix(filepath.Base(path), prefix) }
-}
-
-// absolute keeps paths valid in the probe's own working directory.
-func absolute(paths ...string) []string {
-	paths = slices.Clone(paths)
-	for i, path := range paths {
-		if abs, err := filepath.Abs(path); err == nil && path != "" {
-			paths[i] = abs
-		}
-	}
-	return paths
-}
-
-// question is the probe's standard input: lists of strings, each after its length.
-func question(job *Job) []byte {
-	var data []byte
-	for _, list := range [][]string{
-		{absolute(job.Jar)[0], job.EntryClass}, absolute(job.UserClasspath...), job.Args, pairs(job.config()), pairs(job.systemProperties()),
-	} {
-		data = binary.BigEndian.AppendUint32(data, uint32(len(list)))
-		for _, text := range list {
-			data = append(binary.BigEndian.AppendUint32(data, uint32(len(text))), text...)
-		}
-	}
-	return data
-}
-
-func pairs(m map[string]string) (list []string) {
-	for key, value := range m {
-		list = append(list, key, value)
-	}
-	return list
-}
-
-// startProbe starts the JVM in dir.
-func startProbe(ctx context.Context, job *Job, dir string) (*exec.Cmd, error) {
-	java, err := findJava()
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(os.WriteFile(filepath.Join(dir, probeFile), probeSource, 0o600), job.writeConfig(dir)); err != nil {
-		return nil, err
-	}
-	cmd := exec.CommandContext(ctx, java, commandLine(job, dir)...)
-	cmd.Dir, cmd.Env = dir, job.environment(dir)
-	if job.Log != nil {
-		cmd.Stdout = &boundedLog{to: job.Log, room: maxLog}
-		cmd.Stderr = cmd.Stdout
+func (p *probe) command(ctx context.Context, args []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, p.java.path, args...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = p.environment(), p.log, p.log
+	if !p.InPod {
+		cmd.Dir = p.in(homeDir)
 	}
 	cmd.WaitDelay = time.Second // for children that hold on to its output
 	ownProcessGroup(cmd)
+	return cmd
+}
+
+// run always gives an error, which says how java ended. It counts only if the answer is not complete.
+func (p *probe) run(ctx context.Context, answer string) error {
+	cmd := p.command(ctx, p.commandLine(answer))
 	// The pipe stays open, as the probe takes its closing for a sign that we are gone.
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := cmd.Start(); err != nil {
-		return nil, fmt.Errorf("starting java: %w", err)
+		return fmt.Errorf("java did not start: %w", err)
 	}
-	go func() { _, _ = stdin.Write(question(job)) }() // if this fails there is no answer, which is reported
-	return cmd, nil
+	go func() { _, _ = stdin.Write(p.question()) }() // if this fails there is no answer, which is reported
+	_ = cmd.Wait()
+	_ = killProcessGroup(cmd)
+	return fmt.Errorf("java ended (%s)", cmd.ProcessState)
 }
 
 // boundedLog drops what it has no room for, so that the job neither blocks nor fills the disk.

@@ -1,9 +1,17 @@
 package snapshot
 
+import (
+	"cmp"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/workload"
+)
+
 // handle is what matters here of a state handle, Flink's pointer to a piece of state.
 type handle struct {
 	present bool
 	size    int64
+	// layout is nil unless the file is read for samples.
+	layout *layout
 }
 
 func sized(size int64) handle { return handle{present: true, size: size} }
@@ -69,28 +77,25 @@ func (d *decoder) stream() handle {
 		return handle{}
 	case codeInline:
 		d.skipString()
-		return sized(d.skipBytes())
+		return d.inline()
 	case codeFile:
 		size := d.size()
 		d.readPath()
-		d.needFile(false, size)
-		return sized(size)
+		return d.inFile(false, 0, size)
 	case codeRelativeFile:
 		d.readPath()
 		size := d.size()
-		d.needFile(true, size)
-		return sized(size)
+		return d.inFile(true, 0, size)
 	case codeOldKeyGroups:
 		d.descend()
 		defer d.ascend()
-		return d.keyGroups()
+		return d.keyGroups(HeapFormat)
 	case codeFileSegment:
 		offset, size := d.size(), d.size()
 		d.skip(4) // scope
 		d.readPath()
-		d.needFile(false, addSizes(offset, size))
 		d.skipString() // id
-		return sized(size)
+		return d.inFile(false, offset, size)
 	case codeEmptyFileSegment:
 		return sized(0)
 	default:
@@ -98,10 +103,42 @@ func (d *decoder) stream() handle {
 	}
 }
 
-func (d *decoder) keyGroups() handle {
-	d.skip(4) // the first key group
-	d.skipOffsets()
-	return sized(d.stream().size)
+func (d *decoder) inline() handle {
+	size := int64(d.count())
+	if d.plan == nil || size > maxWhole {
+		d.skip(size)
+		return sized(size)
+	}
+	return handle{present: true, size: size, layout: &layout{stream: stream{size: size, inline: append([]byte{}, d.take(int(size))...)}}}
+}
+
+// inFile is for a part of the file at d.path.
+func (d *decoder) inFile(relative bool, offset, size int64) handle {
+	d.needFile(relative, addSizes(offset, size))
+	h := sized(size)
+	if d.plan != nil {
+		h.layout = &layout{stream: stream{size: size, offset: offset, file: File{Path: string(d.path), Relative: relative}}}
+	}
+	return h
+}
+
+// offsets reads a list of offsets. It keeps the first few if the file is read for samples.
+func (d *decoder) offsets(keep int) (kept []int64) {
+	n := d.count()
+	for ; d.plan != nil && n > 0 && len(kept) < keep && d.err == nil; n-- {
+		kept = append(kept, d.int64())
+	}
+	d.skip(8 * int64(n))
+	return kept
+}
+
+func (d *decoder) keyGroups(format KeyedFormat) handle {
+	first, offsets := d.int32(), d.offsets(workload.HighestMaxParallelism)
+	h := d.stream()
+	if h.present = true; h.layout != nil {
+		h.layout.format, h.layout.firstKeyGroup, h.layout.keyGroups = format, first, offsets
+	}
+	return h
 }
 
 func (d *decoder) operatorState(managed bool) handle {
@@ -112,20 +149,31 @@ func (d *decoder) operatorState(managed bool) handle {
 	if code != codeOperatorState && code != codeFileMergingOpList {
 		return d.unknownCode(code)
 	}
+	var lists []List
 	d.each(func() {
 		name := d.string()
 		if _, seen := d.stateNames[string(name)]; managed && !seen {
 			d.stateNames[d.keep(name)] = struct{}{}
 		}
-		d.skip(1) // how it is redistributed
-		d.skipOffsets()
+		if d.plan == nil || len(lists) > maxLists {
+			d.skip(1) // how it is redistributed
+			d.offsets(0)
+			return
+		}
+		lists = append(lists, List{Name: string(name), Mode: d.byte(), Offsets: d.offsets(maxElements + 1)})
 	})
 	if code == codeFileMergingOpList {
 		d.skipString() // the task's folder
 		d.skipString() // the shared folder
 		d.skip(1)      // whether it is empty
 	}
-	return sized(d.stream().size)
+	h := d.stream()
+	if h.present = true; len(lists) > maxLists {
+		h.layout = nil
+	} else if h.layout != nil {
+		h.layout.lists = lists
+	}
+	return h
 }
 
 // keyedState reads a handle to keyed state. Only managed state shows the backend: raw state looks the same from all.
@@ -135,13 +183,13 @@ func (d *decoder) keyedState(managed bool) handle {
 		return handle{}
 	case codeCanonical:
 		d.snapshot.Kind = CanonicalSavepoint
-		return d.keyGroups()
+		return d.keyGroups(CanonicalFormat)
 	case codeKeyGroups, codeOldKeyGroups:
 		// Until Flink 1.15, RocksDB wrote its full checkpoints with these codes too.
 		if managed && d.snapshot.Format >= 4 {
 			d.snapshot.Backend = HashMap
 		}
-		h := d.keyGroups()
+		h := d.keyGroups(HeapFormat)
 		if code == codeKeyGroups {
 			d.skipString() // id
 		}
@@ -163,22 +211,36 @@ func (d *decoder) rocksDB(code byte) handle {
 	d.snapshot.Backend = RocksDB
 	d.skip(8)      // checkpoint id
 	d.skipString() // backend id
-	d.skip(keyGroupRangeBytes)
+	first := d.int32()
+	d.skip(4) // the number of key groups
 	if code == codeRocksDB {
 		d.skip(8) // bytes uploaded
 	}
-	size := d.stream().size
+	h := d.stream()
+	if h.present = true; h.layout != nil {
+		h.layout.format, h.layout.firstKeyGroup = RocksDBFormat, first
+	}
 	for _, shared := range [...]bool{true, false} {
 		d.each(func() {
 			d.snapshot.Incremental = d.snapshot.Incremental || shared
-			d.skipString() // local name
-			size = addSizes(size, d.stream().size)
+			d.rocksDBFile(&h)
 		})
 	}
 	if code == codeRocksDB {
 		d.skipString() // id
 	}
-	return sized(size)
+	return h
+}
+
+func (d *decoder) rocksDBFile(database *handle) {
+	if database.layout == nil {
+		d.skipString() // its name in the database's folder
+		database.size = addSizes(database.size, d.stream().size)
+		return
+	}
+	name, file := string(d.string()), d.stream()
+	database.size = addSizes(database.size, file.size)
+	database.layout.addFile(name, file)
 }
 
 func (d *decoder) changelog(code byte) handle {
@@ -186,16 +248,19 @@ func (d *decoder) changelog(code byte) handle {
 	defer d.ascend()
 	d.snapshot.Changelog = true
 	d.skip(keyGroupRangeBytes + 8) // and bytes uploaded
-	var size int64
+	h := sized(0)
 	for range 2 { // the backend's last snapshot, then the changes since
-		d.each(func() { size = addSizes(size, d.keyedState(true).size) })
+		d.each(func() {
+			part := d.keyedState(true)
+			h.size, h.layout = addSizes(h.size, part.size), cmp.Or(h.layout, part.layout)
+		})
 	}
 	d.skip(8) // materialization id
 	if code == codeChangelog {
 		d.skip(8) // checkpoint id
 	}
 	d.skipString() // id
-	return sized(size)
+	return h
 }
 
 func (d *decoder) inlineChanges() handle {
@@ -232,7 +297,7 @@ func (d *decoder) inFlightData() handle {
 	switch code {
 	case codeInput, codeOutput:
 		d.skip(12) // subtask, gate or partition, channel
-		d.skipOffsets()
+		d.offsets(0)
 		size := d.size() // its own share: channels write to the same file
 		d.stream()
 		return sized(size)

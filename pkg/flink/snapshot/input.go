@@ -63,7 +63,7 @@ func (in *input) readFailed(err error) {
 	}
 }
 
-// take returns the next n bytes, n being at most 64 KiB. They are valid until the next read.
+// take returns the next n bytes, n being bounded by the caller. They are valid until the next read.
 func (in *input) take(n int) []byte {
 	if in.err == nil && n <= in.buffered.Buffered() {
 		data, _ := in.buffered.Peek(n)
@@ -145,8 +145,7 @@ func (in *input) skipBytes() int64 {
 	return n
 }
 
-func (in *input) skipOffsets() { in.skip(8 * int64(in.count())) }
-func (in *input) skipString()  { in.skip(int64(in.uint16())) }
+func (in *input) skipString() { in.skip(int64(in.uint16())) }
 
 // string returns the next string as UTF-8. It is valid until the next read.
 func (in *input) string() []byte {

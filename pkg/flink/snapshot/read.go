@@ -43,12 +43,16 @@ type decoder struct {
 	stateNames           map[string]struct{} // of the operator being read
 	nameBytes, fileBytes int
 	depth                int
+	// plan is nil unless the file is read for samples.
+	plan *plan
 }
 
 // Read reads a _metadata file in one pass. It skips the state that lies inline,
 // by seeking if r is an io.Seeker, and uses a few megabytes however large the file is.
-func Read(r io.Reader) (*Snapshot, error) {
-	d := &decoder{input: newInput(r), files: map[string]int{}, stateNames: map[string]struct{}{}}
+func Read(r io.Reader) (*Snapshot, error) { return decode(r, nil) }
+
+func decode(r io.Reader, plan *plan) (*Snapshot, error) {
+	d := &decoder{input: newInput(r), files: map[string]int{}, stateNames: map[string]struct{}{}, plan: plan}
 	d.header()
 	d.each(d.masterState)
 	seen := map[ID]bool{}
@@ -114,7 +118,9 @@ func (d *decoder) operator() Operator {
 	if min(o.Parallelism, o.MaxParallelism-1) < 0 || max(o.Parallelism, o.MaxParallelism) > workload.HighestMaxParallelism {
 		d.corrupt("an operator's parallelism or max parallelism is out of range")
 	}
-	o.HasCoordinatorState = o.add(d.stream())
+	coordinator := d.stream()
+	o.HasCoordinatorState = o.add(coordinator)
+	d.plan.beginOperator(&o, coordinator)
 
 	subtasks := d.int32()
 	if subtasks < -1 || subtasks > o.Parallelism {
@@ -141,16 +147,18 @@ func (d *decoder) subtask(o *Operator) {
 		return
 	}
 	// Each kind of state comes twice: managed by a backend, then raw.
-	for _, managed := range [...]bool{true, false} {
+	var lists, keyed [2]handle
+	for i := range lists {
 		if d.int32() != 0 {
-			o.add(d.operatorState(managed))
+			lists[i] = d.operatorState(i == 0)
+			o.add(lists[i])
 		}
 	}
-	for _, managed := range [...]bool{true, false} {
-		if o.add(d.keyedState(managed)) {
-			o.HasKeyedState = true
-		}
+	for i := range keyed {
+		keyed[i] = d.keyedState(i == 0)
+		o.HasKeyedState = o.add(keyed[i]) || o.HasKeyedState
 	}
+	d.plan.addSubtask(keyed[0], lists[0])
 	for range 2 { // input, then output
 		d.each(func() { o.HasInFlightData = o.add(d.inFlightData()) })
 	}

@@ -1,0 +1,29 @@
+package flinkguard;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What some of the job's code reached for and did not get. Any of it may explain a failure. */
+final class Touched {
+    private static final int MOST = 2000;
+
+    /** Variables that are not set, with * for all of them, and files that are not there. */
+    final Set variables = Collections.synchronizedSet(new HashSet()), files = Collections.synchronizedSet(new HashSet());
+    volatile boolean network;
+    /** Whether code ran that the Fence could not see: a child process, or any code on a JVM without a Fence. */
+    volatile boolean unseen = !Fence.stands();
+    /** The first thing that the Fence stopped. */
+    volatile String blocked;
+
+    void add(Set to, String name) {
+        if (to.size() < MOST) to.add(name);
+        else unseen = true;
+    }
+
+    Map describe() {
+        return Answer.object(new Object[] {
+            "variables", variables, "files", files, "network", Boolean.valueOf(network), "unseen", Boolean.valueOf(unseen), "blocked", blocked});
+    }
+}

@@ -1,0 +1,95 @@
+package flinkguard;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.OperatorIDPair;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.streaming.api.graph.StreamConfig;
+
+/** Tries each operator of a job, behind the Fence. */
+final class Trial {
+    final JobGraph job;
+    final Answer answer;
+    final ClassLoader loader;
+    private final Question question;
+    private final Launch launch;
+    ExecutionConfig execution;
+    /** Is "hashmap" or "rocksdb", or null for a backend that cannot be tried. */
+    String backend;
+
+    Trial(Question question, Launch launch, JobGraph job, Answer answer) throws Exception {
+        this.question = question;
+        this.launch = launch;
+        this.job = job;
+        this.answer = answer;
+        loader = launch.taskManagerLoader();
+    }
+
+    void run() throws Exception {
+        Thread.currentThread().setContextClassLoader(loader);
+        Configuration config = new Configuration(launch.config);
+        config.addAll(job.getJobConfiguration());
+        execution = (ExecutionConfig) job.getSerializedExecutionConfig().deserializeValue(loader);
+        backend = backendOf(config);
+        if (!"hashmap".equals(backend) && !question.samples.isEmpty()) prepareRocksDB();
+        Fence.close();
+
+        Linkage linkage = new Linkage(loader);
+        NamedClasses named = new NamedClasses(loader, question.pluginJars);
+        say(null, named.inSettings(config.toMap()));
+        for (Object each : job.getVerticesSortedTopologicallyFromSources()) {
+            JobVertex vertex = (JobVertex) each;
+            int parallelism = Math.max(Graphs.parallelism(vertex, job, launch.submitted), 1);
+            for (Object chained : new StreamConfig(vertex.getConfiguration()).getTransitiveChainedTaskConfigsWithSelf(loader).values()) {
+                StreamConfig operatorConfig = (StreamConfig) chained;
+                Operator operator = new Operator(this, operatorConfig, parallelism, sampleOf(vertex, operatorConfig));
+                try {
+                    operator.check(linkage, named);
+                } catch (Throwable ours) {
+                    operator.found("broke", ours, null);
+                }
+                say(operatorConfig.getOperatorID(), operator.findings);
+            }
+        }
+    }
+
+    private void say(Object operator, List findings) throws Exception {
+        for (Object finding : findings) {
+            ((Map) finding).put("operator", operator);
+            answer.say("finding", finding);
+        }
+    }
+
+    /** If the snapshot has the id that setUidHash gives, Flink takes that one. Go sends a sample for each id that it has. */
+    private Question.Sample sampleOf(JobVertex vertex, StreamConfig operator) {
+        for (Object each : vertex.getOperatorIDs()) {
+            OperatorIDPair ids = (OperatorIDPair) each;
+            if (!ids.getGeneratedOperatorID().equals(operator.getOperatorID())) continue;
+            Object byHash = question.samples.get(String.valueOf(ids.getUserDefinedOperatorID().orElse(null)));
+            if (byHash != null) return (Question.Sample) byHash;
+        }
+        return (Question.Sample) question.samples.get(operator.getOperatorID().toString());
+    }
+
+    /** Only the kind is taken from the job. Its own instance would use the job's directories. */
+    private String backendOf(Configuration config) {
+        Object inCode = new StreamConfig(job.getVerticesAsArray()[0].getConfiguration()).getStateBackend(loader);
+        Map options = config.toMap();
+        Object named = options.containsKey("state.backend.type") ? options.get("state.backend.type") : options.get("state.backend");
+        String name = (inCode != null ? inCode.getClass().getName() : named != null ? (String) named : "hashmap").trim().toLowerCase(java.util.Locale.ROOT);
+        if (name.matches("rocksdb|org\\.apache\\.flink\\..*rocksdbstatebackend(factory)?")) return "rocksdb";
+        return name.matches("hashmap|filesystem|jobmanager|org\\.apache\\.flink\\..*\\.(hashmap|fs|memory)statebackend(factory)?") ? "hashmap" : null;
+    }
+
+    /** As it loads, this class runs a program to learn which C library there is. */
+    private static void prepareRocksDB() {
+        try {
+            Class.forName("org.rocksdb.NativeLibraryLoader");
+        } catch (Throwable showsAgainWhenItIsUsed) {
+            return;
+        }
+    }
+}
