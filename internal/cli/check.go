@@ -6,9 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flink-guard/flink-guard/internal/evidence/reach"
 	"github.com/flink-guard/flink-guard/internal/report"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/release"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
 // checkFlags are the flags of check, which preflight takes too.
@@ -56,7 +59,7 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 
 // run judges the files and writes the report. slow, which may be nil, gives more sources of evidence
 // once the files are loaded. Those are asked only about resources that change, unless --all is given.
-func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) ([]any, error)) error {
+func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (func(*guard.Sources), error)) error {
 	target := release.Version(f.output.target)
 	f.files.options.All, f.files.options.Baseline = f.output.all, !target.Known()
 	in, err := f.files.load(cmd, paths)
@@ -73,7 +76,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 		return f.output.finish(cmd, r)
 	}
 
-	var sources []any
+	var sources func(*guard.Sources)
 	if slow != nil {
 		if sources, err = slow(in); err != nil {
 			return err
@@ -82,10 +85,20 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 	r.Results = in.Judge(sources)
 	sayGaps(cmd, in.Run)
 	err = f.output.finish(cmd, r)
+	if slices.ContainsFunc(r.Results, unanswered) && !slices.ContainsFunc(r.Results, denied) && (err == nil || errors.Is(err, exitFindings)) {
+		say(cmd, "an image, a bucket or a snapshot gave no answer, so this is no pass")
+		return exitTrouble
+	}
 	if !f.files.cluster && slices.ContainsFunc(r.Results, deniedUpdate) {
 		say(cmd, "files do not show what is live; if a denied change is already applied, or reverts one that failed, check it with --cluster")
 	}
 	return err
+}
+
+func denied(r report.Result) bool { return !r.Allowed() }
+
+func unanswered(r report.Result) bool {
+	return slices.ContainsFunc(r.Unchecked, func(f lookup.Failure) bool { return reach.IsUnanswered(f.Err) })
 }
 
 func deniedUpdate(r report.Result) bool {
@@ -96,8 +109,12 @@ func checkPolicyAlone(cmd *cobra.Command, flag policyFlag) error {
 	if flag.path == "" {
 		return errNoPaths
 	}
-	if _, err := flag.engine(); err != nil {
+	engine, err := flag.engine()
+	if err != nil {
 		return err
+	}
+	for _, remark := range engine.Policy().Remarks() {
+		say(cmd, "%s", remark)
 	}
 	say(cmd, "%s is a valid policy; no PATH was given, so no manifest was checked", flag.path)
 	return nil

@@ -17,6 +17,8 @@ import (
 	"github.com/flink-guard/flink-guard/internal/preflight"
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/redact"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
 // preflightFlags are those that preflight has besides check's.
@@ -41,7 +43,8 @@ to see whether all of that state maps to an operator of the new job.
 It only reads, and uses your own credentials. What it could not reach is listed as not checked.
 Image layers are cached in your cache folder, or in FLINK_GUARD_CACHE.
 
-Exit code 0: all admitted. 1: something is denied. 2: something could not be read.`,
+Exit code 0: all admitted. 1: something is denied. 2: something could not be read, or an image,
+bucket or snapshot gave no answer and nothing is denied.`,
 		Example: `  flink-guard preflight job.yaml --cluster
   flink-guard preflight job.yaml --image registry.example.com/orders:42=orders.tar
   flink-guard preflight job.yaml --state s3://state/savepoints/savepoint-1a2b3c-4d5e --run-job`,
@@ -85,10 +88,10 @@ func (f *preflightFlags) run(cmd *cobra.Command, check *checkFlags, paths []stri
 
 	var given []api.Ref
 	var judged bool
-	err = check.run(cmd, paths, func(in *input) (_ []any, err error) {
+	err = check.run(cmd, paths, func(in *input) (_ func(*guard.Sources), err error) {
 		given, err = useStates(ctx, evidence, jobsOf(in), f.states)
 		judged = err == nil
-		return evidence.Sources(), err
+		return evidence.Provide, err
 	})
 	if ctx.Err() != nil {
 		return errors.New("interrupted, so not everything was checked")
@@ -133,7 +136,7 @@ func (f *preflightFlags) options(cmd *cobra.Command) (preflight.Options, error) 
 	}
 	if stderr := cmd.ErrOrStderr(); terminal.Is(stderr) && os.Getenv("TERM") != "dumb" {
 		// The line is cleared, and written with wrapping off so that the next one can clear all of it.
-		options.Progress = func(text string) { fmt.Fprintf(stderr, "\r\x1b[K\x1b[?7l%s\x1b[?7h\r", terminal.Line(text)) }
+		options.Progress = func(text string) { fmt.Fprintf(stderr, "\r\x1b[K\x1b[?7l%s\x1b[?7h\r", redact.Printable(text)) }
 	}
 	return options, nil
 }
