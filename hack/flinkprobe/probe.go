@@ -55,6 +55,9 @@ func (p *Probe) start(ctx context.Context, classPath string) error {
 	command := p.Command("Probe")
 	p.jvm = exec.CommandContext(ctx, command[0], command[1:]...)
 	p.jvm.Dir, p.jvm.Stderr = p.dir, &p.log
+	if f := os.Getenv("DEBUGLOG"); f != "" {
+		p.jvm.Stderr, _ = os.Create(f + p.Release.Name)
+	}
 	var err error
 	if p.questions, err = p.jvm.StdinPipe(); err != nil {
 		return err
@@ -67,14 +70,12 @@ func (p *Probe) start(ctx context.Context, classPath string) error {
 	return p.jvm.Start()
 }
 
-// compile also takes in the probe of `preflight --run-job`, so that many jobs can share one JVM.
 func compile(ctx context.Context, classPath, dir string) error {
 	root, err := ModuleRoot(ctx)
 	if err != nil {
 		return err
 	}
 	sources, _ := filepath.Glob(filepath.Join(root, "hack", "flinkprobe", "java", "*.java"))
-	sources = append(sources, filepath.Join(root, "internal", "evidence", "jar", "GraphProbe.java"))
 	_, err = run(ctx, append([]string{"javac", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-cp", classPath, "-d", dir}, sources...)...)
 	return err
 }

@@ -1,6 +1,6 @@
 // Package flinkprobe installs real Flink releases and puts questions to them,
 // through the small Java program in java/. It serves the option-table generator
-// and the tests in test/flink, and of the project imports only from pkg/flink.
+// and the tests in test/flink, and of the project imports only internal/evidence/jar and from pkg/flink.
 package flinkprobe
 
 import (

@@ -2,10 +2,13 @@ package flinkprobe
 
 import (
 	"archive/zip"
+	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/flink-guard/flink-guard/internal/evidence/jar"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 )
 
@@ -28,8 +31,15 @@ type StepsOutcome struct {
 }
 
 // Build gives the job's graph as `preflight --run-job` would, but within the probe's JVM.
-func (p *Probe) Build(config map[string]string, steps Steps) (*snapshot.Graph, error) {
-	return ask[*snapshot.Graph](p, question{Ask: "build", Config: config, Steps: steps})
+func (p *Probe) Build(ctx context.Context, config map[string]string, steps Steps) (*snapshot.Graph, error) {
+	result, err := p.Try(ctx, jar.Job{EntryClass: "Steps", Args: steps, Config: config, MainOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	if result.Graph == nil {
+		return nil, fmt.Errorf("the steps make no job: %+v", result.Failures)
+	}
+	return result.Graph, nil
 }
 
 // RunSteps runs the job on a loopback MiniCluster until every key has state.
@@ -56,9 +66,9 @@ func (p *Probe) WriteStepsJar(path string) error {
 	if err != nil {
 		return err
 	}
-	jar := zip.NewWriter(file)
+	archive := zip.NewWriter(file)
 	add := func(name string, content []byte) error {
-		entry, err := jar.Create(name)
+		entry, err := archive.Create(name)
 		if err == nil {
 			_, err = entry.Write(content)
 		}
@@ -70,5 +80,5 @@ func (p *Probe) WriteStepsJar(path string) error {
 		content, err := os.ReadFile(class)
 		errs = append(errs, err, add(filepath.Base(class), content))
 	}
-	return errors.Join(append(errs, jar.Close(), file.Close())...)
+	return errors.Join(append(errs, archive.Close(), file.Close())...)
 }

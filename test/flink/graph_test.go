@@ -145,7 +145,7 @@ func TestTheRestoreRulesAgreeWithRealRestores(t *testing.T) {
 				if c.via == viaHA {
 					given = keeping(dir, given, ha, config{flinkprobe.FromHA: before.Snapshot})
 				}
-				graph, err := probe.Build(given, steps(c.to))
+				graph, err := probe.Build(t.Context(), given, steps(c.to))
 				require.NoError(t, err)
 				restore := snapshot.Restore{FromHA: c.via == viaHA, Reactive: c.config["scheduler-mode"] != ""}
 				problems := restore.Problems(readSnapshot(t, before.Snapshot), graph)

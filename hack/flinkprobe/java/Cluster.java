@@ -78,6 +78,16 @@ final class Cluster implements AutoCloseable {
         return await(cluster.triggerSavepoint(job, dir, false, SavepointFormatType.valueOf(kind)));
     }
 
+    /** A checkpoint goes through only once every record before it has. If one of them fails the job, this throws that failure. */
+    String checkpointOrFailure() throws Exception {
+        try {
+            return snapshot("checkpoint");
+        } catch (ExecutionException declined) {
+            await(cluster.requestJobResult(job)).toJobExecutionResult(Cluster.class.getClassLoader());
+            throw declined;
+        }
+    }
+
     @Override
     public void close() throws Exception {
         try (cluster) {

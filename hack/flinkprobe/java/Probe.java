@@ -50,8 +50,12 @@ public final class Probe {
                 return StartUp.checkCheckpointStorage(config);
             case "job":
                 return Job.run(config, question.about);
-            case "build":
-                return Restores.build(config, question.steps);
+            case "compile":
+                return Jars.compile(question.steps);
+            case "jar":
+                return Jars.run(config, question.steps, question.about);
+            case "trial":
+                return Jars.tryJob(question.steps[0], question.steps[1], question.steps[2]);
             case "steps":
                 return Restores.run(config, question.steps, question.about);
             case "metadata":

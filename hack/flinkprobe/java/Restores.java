@@ -9,10 +9,9 @@ import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
-/** Builds and runs jobs of {@link Steps}. */
+/** Runs jobs of {@link Steps}. */
 public final class Restores {
     /** Restores KEY=VALUE... -- STEP...: one whole restore, as a process to be timed. It fails unless all state is found. */
     public static void main(String[] args) {
@@ -28,10 +27,6 @@ public final class Restores {
             e.printStackTrace();
             Runtime.getRuntime().halt(1);
         }
-    }
-
-    static Object build(Configuration config, String[] steps) throws Exception {
-        return new ObjectMapper().readTree(GraphProbe.describe(streamGraph(config, steps), config));
     }
 
     /** Runs until every key has state and every bounded source has ended, then takes the snapshot asked for, if any. */

@@ -7,7 +7,7 @@ import org.codehaus.janino.JavaSourceClassLoader;
 public class Compile extends JavaSourceClassLoader {
     Compile(String sources) {
         super(ClassLoader.getSystemClassLoader(), new File[] {new File(sources)}, "UTF-8");
-        setDebuggingInfo(true, false, true);
+        setDebuggingInfo(true, true, false);
     }
 
     public static void main(String[] args) throws Exception {

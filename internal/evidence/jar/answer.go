@@ -58,6 +58,8 @@ type touched struct {
 	Variables []string `json:"variables"`
 	Files     []string `json:"files"`
 	Network   bool     `json:"network"`
+	// Wrote is whether it wrote outside the temporary folder, or tried to.
+	Wrote bool `json:"wrote"`
 	// Unseen is whether it may have reached for more.
 	Unseen  bool   `json:"unseen"`
 	Blocked string `json:"blocked"`

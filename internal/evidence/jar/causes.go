@@ -14,6 +14,7 @@ const (
 	files
 	network
 	classPath
+	fileSystems
 	// machine is this Java or Python, and how the probe sets it up.
 	machine
 
@@ -72,7 +73,7 @@ var causes = []cause{
 	known(`Could not find any factor(?:y for identifier '[\w-]+' that implements|ies that implement) '([\w.]+)'`, "there is no $1", "add the jar that has it", classPath),
 	known(`Multiple factories for identifier '`+name+`'`, "several jars have a factory for '$1'", "keep one of them", classPath),
 	known(`Connector '`+name+`' can only be used as a (source|sink)`, "the connector '$1' can only be a $2", correctSQL, classPath),
-	known(`UnsupportedFileSystemSchemeException: Could not find a file system implementation for scheme '(\w+)'`, "there is no file system for $1://", "enable its plugin", classPath),
+	known(`UnsupportedFileSystemSchemeException: Could not find a file system implementation for scheme '(\w+)'`, "there is no file system for $1://", "enable its plugin", classPath|fileSystems),
 	known(`(?s)Unsupported options found for '`+name+`'.*?Unsupported options:\s+`+name+`\n`, "'$1' has no option '$2'", "correct or remove the option", 0),
 	known(`Missing required options are:\s+`+name, "the option '$1' is missing", "set it", variables|files),
 	known(`Invalid value for option '`+name+`'`, "the option '$1' has an invalid value", "correct it", variables|files),
@@ -92,6 +93,8 @@ var causes = []cause{
 	known(`Hash collision on user-specified ID "`+name+`"`, "two operators have the UID '$1'", "give each its own", variables|files),
 	known(`InvalidTypesException: `, "Flink cannot tell the type that a function returns", "name it with returns()", 0),
 	known(`No data for required key '`+name+`'`, "the argument '$1' is missing", "add it to job.args", variables|files),
+	known(`^java\.(?:io\.FileNotFound|nio\.file\.NoSuchFile)Exception: (?:[^:\s]*/)?([\w.-]+)(?: \(No such file or directory\))?$`,
+		"the file $1 is missing", "correct the path, or copy the file into the image", variables|files),
 	known(`^ModuleNotFoundError: No module named '([\w.]+)'`, "there is no Python module $1", "install it", machine),
 	known(`^(Syntax|Indentation|Import)Error: `, "Python met ${1}Error", "correct the script", machine),
 }
@@ -127,6 +130,9 @@ func recognize(chain []thrown) (found cause, ok bool) {
 func explanationOfClass(name string) explanation {
 	if ofThisMachine.MatchString(name) {
 		return machine
+	}
+	if strings.HasPrefix(name, "org.apache.hadoop.") {
+		return classPath | fileSystems
 	}
 	return classPath
 }

@@ -57,6 +57,8 @@ func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
 		return "it uses the network, or another system, which may answer the pod otherwise"
 	case by&classPath != 0 && jars != "":
 		return jars + " may add jars"
+	case by&fileSystems != 0 && p.Lacks.FileSystems != "":
+		return p.Lacks.FileSystems + " may add a file system"
 	case by&machine != 0 && (!p.InPod || slices.Contains([]string{"java.lang.OutOfMemoryError", "java.lang.SecurityException"}, f.root().Class)):
 		return "the pod's own Java or Python may differ"
 	case p.InPod && stage == trial.InMain:
@@ -65,6 +67,8 @@ func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
 		return "it may add jars by their paths in the image"
 	case by&variables != 0 && p.Lacks.Setting != "":
 		return "the value of " + redact.Plain(p.Lacks.Setting) + " is not known"
+	case by&files != 0 && f.Touched.Wrote:
+		return "it writes to a disk that is not the pod's"
 	case by&files != 0 && f.Touched.Unseen && (threw(fileError.MatchString) || has(p.Lacks.File, Any)):
 		return "it may need a file that only the pod has"
 	case by&variables != 0 && f.Touched.Unseen && has(p.Lacks.Variable, Any):

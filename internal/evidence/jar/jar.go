@@ -64,9 +64,9 @@ type Lacks struct {
 	// Variable and File report whether the pod may have one that the job did not find. Given Any, they report whether
 	// it has any variable, or any volume, that this run lacks.
 	Variable, File func(name string) bool
-	// Jars says what may add jars to the JobManager's class path or plugins, as in `the volume "jars"`,
-	// and TaskManagerJars what may add some for the TaskManagers alone.
-	Jars, TaskManagerJars string
+	// Jars says what may add jars to the JobManager's class path, as in `the volume "jars"`. TaskManagerJars says
+	// what may add some for the TaskManagers alone, and FileSystems what may add a plugin or Hadoop.
+	Jars, TaskManagerJars, FileSystems string
 	// Setting names one whose value is not known, and is left out of Config.
 	Setting string
 }

@@ -73,21 +73,21 @@ func (p *probe) compile(ctx context.Context) (string, error) {
 	if cmd.Run() != nil {
 		return "", errors.New("the probe does not compile against this Flink. That takes Flink 1.15 to 2.3, and either lib/flink-table-runtime or a JDK 11 or later")
 	}
-	if p.CacheDir != "" {
-		keep(classes, cached)
+	if p.CacheDir != "" && keep(classes, cached) {
+		return filepath.Abs(cached)
 	}
 	return classes, nil
 }
 
 // keep copies a folder into the cache, where it appears by a rename. If that fails, the probe is only compiled again.
-func keep(classes, cached string) {
+func keep(classes, cached string) bool {
 	_ = os.MkdirAll(filepath.Dir(cached), 0o700)
-	if partial, err := os.MkdirTemp(filepath.Dir(cached), "partial-"); err == nil {
-		defer os.RemoveAll(partial)
-		if os.CopyFS(partial, os.DirFS(classes)) == nil {
-			_ = os.Rename(partial, cached)
-		}
+	partial, err := os.MkdirTemp(filepath.Dir(cached), "partial-")
+	if err != nil {
+		return false
 	}
+	defer os.RemoveAll(partial)
+	return os.CopyFS(partial, os.DirFS(classes)) == nil && os.Rename(partial, cached) == nil
 }
 
 func (p *probe) digest() string {

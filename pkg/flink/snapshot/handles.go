@@ -160,7 +160,9 @@ func (d *decoder) operatorState(managed bool) handle {
 			d.offsets(0)
 			return
 		}
-		lists = append(lists, List{Name: string(name), Mode: d.byte(), Offsets: d.offsets(maxElements + 1)})
+		list := List{Name: string(name)} // before the next read overwrites it
+		list.Mode, list.Offsets = d.byte(), d.offsets(maxElements+1)
+		lists = append(lists, list)
 	})
 	if code == codeFileMergingOpList {
 		d.skipString() // the task's folder
@@ -238,7 +240,8 @@ func (d *decoder) rocksDBFile(database *handle) {
 		database.size = addSizes(database.size, d.stream().size)
 		return
 	}
-	name, file := string(d.string()), d.stream()
+	name := string(d.string())
+	file := d.stream()
 	database.size = addSizes(database.size, file.size)
 	database.layout.addFile(name, file)
 }

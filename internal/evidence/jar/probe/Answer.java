@@ -17,23 +17,18 @@ final class Answer {
     private static final String PLATFORM = "(java|javax|jdk|sun|com\\.sun)\\..*";
     private static final String LIBRARIES = PLATFORM + "|(scala|flinkguard|py4j|org\\.codehaus|com\\.esotericsoftware|org\\.apache\\.(flink|calcite))\\..*";
 
-    private final File file;
+    private final FileOutputStream out;
     /** Tells the job's own code from its libraries. */
     String entryClass = "";
 
-    Answer(File file) {
-        this.file = file;
+    Answer(File file) throws IOException {
+        out = new FileOutputStream(file); // now, as the Fence would not allow it later
     }
 
     void say(String key, Object value) throws IOException {
         StringBuilder line = new StringBuilder();
         write(line, object(new Object[] {key, value}));
-        FileOutputStream out = new FileOutputStream(file, true);
-        try {
-            out.write(line.append('\n').toString().getBytes("UTF-8"));
-        } finally {
-            out.close();
-        }
+        out.write(line.append('\n').toString().getBytes("UTF-8"));
     }
 
     /** The messages in it may hold secrets, or values from the state. */

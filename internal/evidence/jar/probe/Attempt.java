@@ -30,7 +30,7 @@ import org.apache.flink.streaming.runtime.tasks.OneInputStreamTask;
  * No record is sent, no timer fires, and the operator is never closed, as that may flush.
  */
 final class Attempt extends Thread implements InvocationHandler {
-    private static final long PATIENCE_MILLIS = 30000, PATIENCE_ONCE_BLOCKED_MILLIS = 2000;
+    private static final long PATIENCE_MILLIS = 30000L, PATIENCE_ONCE_BLOCKED_MILLIS = 2000L;
 
     private final Operator operator;
     private final Saved saved;

@@ -57,7 +57,9 @@ final class Connector {
         if (committer) return decode(attempt, COMMITTABLES, "getCommittableSerializer");
         if (!writer) return null;
         Object sink = Reflect.field(operator.factory, "sink");
-        attempt.declared.add(COMMITTABLES); // a writer passes on those that an older Flink left with it
+        // These are Flink's own, in some releases.
+        attempt.declared.add(COMMITTABLES);
+        attempt.declared.add("end_of_input_state");
         if (!Reflect.is(sink.getClass(), "StatefulSink|SupportsWriterState")) return null;
         Map refusal = decode(attempt, "writer_raw_states", "getWriterStateSerializer");
         if (Reflect.is(sink.getClass(), "\\w+\\$WithCompatibleState")) {

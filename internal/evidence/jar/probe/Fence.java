@@ -104,14 +104,14 @@ final class Fence extends SecurityManager {
     }
 
     public void checkWrite(String path) {
-        checkRead(path);
-        if (!closed || path.equals("/dev/null")) return;
+        if (path.equals("/dev/null")) return;
         try {
             if ((new File(path).getCanonicalPath() + File.separator).startsWith(temporary)) return;
         } catch (IOException unclear) {
             // so it may lie anywhere
         }
         stop("write");
+        touched().wrote = true;
     }
 
     public void checkDelete(String path) {

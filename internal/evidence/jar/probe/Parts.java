@@ -15,7 +15,7 @@ final class Parts {
     private static final int MOST = 50000;
     /** These lead out of an operator, into the task around it. */
     private static final String SURROUNDINGS =
-            "RuntimeContext|AbstractInvokable|TaskInvokable|Environment|StreamConfig|ExecutionConfig|MetricGroup|TypeSerializer|TypeInformation"
+            "RuntimeContext|AbstractInvokable|TaskInvokable|Environment|StreamConfig|ExecutionConfig|MetricGroup|MailboxExecutor|TypeSerializer|TypeInformation"
             + "|State|KeyedStateBackend|OperatorStateBackend|StreamOperatorStateHandler|InternalTimeServiceManager|InternalTimerService|ProcessingTimeService";
 
     final List objects = new ArrayList();
@@ -55,7 +55,7 @@ final class Parts {
 
     private static boolean leadsOut(Class type) {
         if (!LEADS_OUT.containsKey(type)) {
-            LEADS_OUT.put(type, Boolean.valueOf(Proxy.isProxyClass(type) || ClassLoader.class.isAssignableFrom(type) || Reflect.is(type, SURROUNDINGS)));
+            LEADS_OUT.put(type, Proxy.isProxyClass(type) || ClassLoader.class.isAssignableFrom(type) || Thread.class.isAssignableFrom(type) || Reflect.is(type, SURROUNDINGS));
         }
         return ((Boolean) LEADS_OUT.get(type)).booleanValue();
     }

@@ -100,7 +100,8 @@ final class StateCheck {
                 Descriptors.declare(operator, attempt, state);
             } catch (Throwable failure) {
                 if (!isInStateCode(failure)) throw failure;
-                return refusal(isMigration(failure) || !withValues ? "header" : "values", attempt, failure, state);
+                boolean otherKind = String.valueOf(failure.getMessage()).startsWith("Incompatible ");
+                return refusal(isMigration(failure) || otherKind || !withValues ? "header" : "values", attempt, failure, state);
             }
             declared.addAll(attempt.declared);
             return withValues ? readValues(attempt, state) : null;
@@ -211,6 +212,7 @@ final class StateCheck {
         Set left = new TreeSet(filled), fresh = new TreeSet(declared);
         left.removeAll(declared);
         fresh.removeAll(saved);
+        if (connector.isKnown()) fresh.clear(); // no name of theirs is the job's to choose
         if (unopened != null) {
             operator.found("open", unopened.failure, unopened.touched).put("states", left);
         } else if (!opens && !connector.isKnown()) {

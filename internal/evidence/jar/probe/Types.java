@@ -11,10 +11,9 @@ import org.apache.flink.runtime.state.metainfo.StateMetaInfoSnapshot;
 
 /** Describes the type that a serializer is for, as a tree with the fields of Go's type. It holds names, and no values. */
 final class Types {
-    /** The name of each part of a state in its header, and the getter for that part in the backend's record. */
+    /** The name of each part of a state in its header, and the fields that may hold that part in the backend's record. */
     private static final String[] PARTS = {
-        "NAMESPACE_SERIALIZER", "getNamespaceSerializer", "KEY_SERIALIZER", "getKeySerializer",
-        "VALUE_SERIALIZER", "getStateSerializer getPartitionStateSerializer getValueSerializer"};
+        "NAMESPACE_SERIALIZER", "namespace", "KEY_SERIALIZER", "key", "VALUE_SERIALIZER", "state partitionState value"};
 
     /** Is null if a serializer cannot be made, as that of an enum with a constant removed cannot. */
     static Map saved(StateMetaInfoSnapshot state) {
@@ -37,15 +36,13 @@ final class Types {
         }
     }
 
-    static Map declared(Object metaInfo) {
+    /** The record's getters throw once a serializer has been refused. */
+    static Map declared(Object metaInfo) throws Throwable {
         List parts = new ArrayList();
-        for (int i = 0; metaInfo != null && i < PARTS.length; i += 2) {
-            for (String getter : PARTS[i + 1].split(" ")) {
-                try {
-                    parts.add(as(PARTS[i], of(Reflect.call(metaInfo, getter))));
-                } catch (Throwable noSuchPart) {
-                    continue;
-                }
+        for (int i = 0; i < PARTS.length; i += 2) {
+            for (String holder : PARTS[i + 1].split(" ")) {
+                Object serializer = Reflect.field(Reflect.field(metaInfo, holder + "SerializerProvider"), "registeredSerializer");
+                if (serializer != null) parts.add(as(PARTS[i], of(serializer)));
             }
         }
         return node("", parts);
