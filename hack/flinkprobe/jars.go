@@ -41,10 +41,10 @@ func (p *Probe) Compile(classpath []string, files ...string) (string, error) {
 	}
 	respell := strings.NewReplacer()
 	if !p.Release.Version().AtLeast(1, 19) {
-		respell = strings.NewReplacer("api.common.functions.OpenContext", "configuration.Configuration", "OpenContext", "Configuration",
+		respell = strings.NewReplacer("api.common.functions.OpenContext", "configuration.Configuration", "OpenContext", "org.apache.flink.configuration.Configuration",
 			"Duration.ofDays(", "org.apache.flink.api.common.time.Time.days(", "Duration.ofHours(", "org.apache.flink.streaming.api.windowing.time.Time.hours(")
 	} else if p.Release.Version().AtLeast(2, 0) {
-		respell = strings.NewReplacer("functions.source.SourceFunction", "functions.source.legacy.SourceFunction", "functions.sink.RichSink", "functions.sink.legacy.RichSink")
+		respell = strings.NewReplacer("functions.source.SourceFunction", "functions.source.legacy.SourceFunction")
 	}
 	args := []string{"-nowarn", "-proc:none", "-source", "8", "-target", "8", "-d", dir, "-cp", strings.Join(append(slices.Clone(classpath), p.classPath), string(os.PathListSeparator))}
 	for _, file := range files {
@@ -61,6 +61,9 @@ func (p *Probe) Compile(classpath []string, files ...string) (string, error) {
 	return dir, err
 }
 
+// TempDir is the JVM's temporary folder, which lasts until Close.
+func (p *Probe) TempDir() string { return p.dir }
+
 // RunProgram runs a job on a loopback MiniCluster, and gives the path of the snapshot that it ends with.
 func (p *Probe) RunProgram(config map[string]string, program Program, end Snapshot) (string, error) {
 	path, err := ask[string](p, question{Ask: "jar", About: string(end), Config: config, Steps: program.Words()})
@@ -72,7 +75,7 @@ func (p *Probe) Job(ctx context.Context, config map[string]string, program Progr
 	lib, err := p.Release.Jars(ctx)
 	return jar.Job{
 		Classpath: lib, UserClasspath: program.Classpath, EntryClass: program.EntryClass, Args: program.Args, Config: config,
-		CacheDir: filepath.Join(p.dir, "cache"), Timeout: patience,
+		CacheDir: p.dir, Timeout: patience,
 	}, err
 }
 

@@ -79,13 +79,13 @@ func (r Release) Home(ctx context.Context) (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(root, "bin", "flink", r.Name)
-	if err := r.installOnce(ctx, dir); err != nil {
+	if err := installOnce(ctx, dir, func(into string) []string { return r.install(r.Name, into) }); err != nil {
 		return "", fmt.Errorf("installing Flink %s: %w", r.Name, err)
 	}
 	return filepath.Join(dir, "pyflink"), nil
 }
 
-func (r Release) installOnce(ctx context.Context, dir string) error {
+func installOnce(ctx context.Context, dir string, command func(into string) []string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o750); err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (r Release) installOnce(ctx context.Context, dir string) error {
 	if err := os.RemoveAll(partial); err != nil {
 		return err
 	}
-	if _, err := run(ctx, r.install(r.Name, partial)...); err != nil {
+	if _, err := run(ctx, command(partial)...); err != nil {
 		return err
 	}
 	return os.Rename(partial, dir)

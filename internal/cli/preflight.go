@@ -37,10 +37,11 @@ func newPreflightCommand() *cobra.Command {
 		Use:   "preflight PATH|-...",
 		Short: "Check manifests, and the images, buckets and state that they name",
 		Long: `Preflight is check with more evidence. It reads each job's image from its registry, looks for its buckets,
-and opens the snapshot that it would start from. With --run-job it also runs the job's main method,
-to see whether all of that state maps to an operator of the new job.
+and opens the snapshot that it would start from. With --run-job it also tries the job: it runs
+the main method, and lets Flink restore each operator from a sample of that state.
 
-It only reads, and uses your own credentials. What it could not reach is listed as not checked.
+It only reads, with your own credentials. But a job's main method may write, as when it creates a table.
+What it could not reach is listed as not checked.
 Image layers are cached in your cache folder, or in FLINK_GUARD_CACHE.
 
 Exit code 0: all admitted. 1: something is denied. 2: something could not be read, or an image,
@@ -57,10 +58,10 @@ bucket or snapshot gave no answer and nothing is denied.`,
 	flags.StringArrayVar(&own.states, "state", nil, "the snapshot that a job starts from, as `[NAME=]PATH`; may be repeated")
 	flags.BoolVar(&own.noImage, "no-image", false, "read no image")
 	flags.BoolVar(&own.noStorage, "no-storage", false, "read no bucket, and no snapshot but those of --state")
-	flags.BoolVar(&own.runJob, "run-job", false, "run each job's main method under your own java, with your rights: this is no sandbox")
+	flags.BoolVar(&own.runJob, "run-job", false, "try each job under your own java. Its main method runs with your rights, and may write")
 	flags.StringArrayVar(&own.passEnv, "run-job-env", nil, "`NAME` of a variable of yours that the job may see; may be repeated")
-	flags.DurationVar(&own.timeout, "run-job-timeout", jar.DefaultTimeout, "how long a main method may take")
-	flags.StringVar(&own.log, "run-job-log", "", "write what the job prints, which may hold secrets, to this `FILE`")
+	flags.DurationVar(&own.timeout, "run-job-timeout", jar.DefaultTimeout, "how long the trial of one job may take")
+	flags.StringVar(&own.log, "run-job-log", "", "write what the job prints, which may hold secrets and state, to this `FILE`")
 	return cmd
 }
 
@@ -90,6 +91,10 @@ func (f *preflightFlags) run(cmd *cobra.Command, check *checkFlags, paths []stri
 	var judged bool
 	err = check.run(cmd, paths, func(in *input) (_ func(*guard.Sources), err error) {
 		given, err = useStates(ctx, evidence, jobsOf(in), f.states)
+		for _, text := range f.states {
+			job, path, _ := parseState(text, jobsOf(in))
+			evidence.SampleFrom(job, path)
+		}
 		judged = err == nil
 		return evidence.Provide, err
 	})

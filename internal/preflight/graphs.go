@@ -8,26 +8,24 @@ import (
 	"io"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/flink-guard/flink-guard/internal/evidence/image"
 	"github.com/flink-guard/flink-guard/internal/evidence/jar"
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/container"
-	"github.com/flink-guard/flink-guard/pkg/flink/dist"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
-	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/trial"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
-// RunOptions say how a job's main method is run.
+// RunOptions say how a job is tried.
 type RunOptions struct {
 	// PassEnv names the variables of the caller's environment that the job may see.
 	PassEnv []string
@@ -41,22 +39,30 @@ type graphs struct {
 	options   RunOptions
 	stores    *stores
 	noStorage bool
+	cacheDir  string
+	// given has the paths of the snapshots that the caller names.
+	given map[api.Ref]string
 
-	runs memo[string, *snapshot.Graph]
+	runs memo[string, *trial.Result]
 	// One job runs at a time, so that its time limit and its log are its own.
 	mutex sync.Mutex
 }
 
-// run is everything that shapes a graph. Its paths are those in the image.
+// run is what shapes a trial. Its paths are those in the image.
 type run struct {
-	Image   string
-	Attempt int
-	Job     jar.Job
-	// RemoteJar is fetched in place of Job.Jar.
-	RemoteJar string
+	Classpath, UserClasspath []string
+	Plugins                  [][]string
+	Jar, PythonJar           string
+	// RemoteJar is fetched in place of Jar.
+	RemoteJar   string
+	EntryClass  string
+	Args        []string
+	Config, Env map[string]string
+	// UnknownSetting is one that is left out of Config.
+	UnknownSetting string
 }
 
-func (g *graphs) JobGraph(ctx context.Context, asked upgrade.JobRun) (*snapshot.Graph, error) {
+func (g *graphs) Try(ctx context.Context, asked upgrade.JobRun) (*trial.Result, error) {
 	c, outcome := container.Of(asked.Job, workload.JobManager)
 	if outcome != lookup.Found {
 		return nil, fixable{errors.New("the job's image could not be read"), "see the finding about the image"}
@@ -65,22 +71,22 @@ func (g *graphs) JobGraph(ctx context.Context, asked upgrade.JobRun) (*snapshot.
 	if err != nil {
 		return nil, fixable{err, "leave out --run-job for this job"}
 	}
-	if r.Attempt = asked.Attempt; asked.NoMaxParallelism {
-		delete(r.Job.Config, string(config.MaxParallelism))
+	if asked.NoMaxParallelism {
+		delete(r.Config, string(config.MaxParallelism))
 	}
-	key, err := json.Marshal(r)
+	key, err := json.Marshal([]any{asked.Job.Resource.Ref().String(), c.ID, asked.Purpose, asked.State.Job != nil, asked.State.Path, asked.State.Under, r})
 	if err != nil {
 		return nil, err
 	}
-	return g.runs.get(string(key), func() (*snapshot.Graph, error) {
+	return g.runs.get(string(key), func() (*trial.Result, error) {
 		g.mutex.Lock()
 		defer g.mutex.Unlock()
-		defer g.stores.waits.begin("running the main method of " + redact.Plain(asked.Job.Resource.Metadata.Name))("")
-		graph, err := g.run(ctx, asked.Job, c, r)
+		defer g.stores.waits.begin("trying the job " + redact.Plain(asked.Job.Resource.Metadata.Name))("")
+		result, err := g.try(ctx, asked, c, r)
 		if err != nil {
 			err = fixable{err, "see what the job prints with --run-job-log FILE, and pass it variables with --run-job-env NAME"}
 		}
-		return graph, err
+		return result, err
 	})
 }
 
@@ -88,93 +94,66 @@ func (g *graphs) JobGraph(ctx context.Context, asked upgrade.JobRun) (*snapshot.
 var graphPrefixes = []string{"pipeline.", "table.", "parallelism.", "execution.runtime-mode"}
 
 func describeRun(w *workload.Workload, c *container.Container) (run, error) {
-	r := run{Image: c.ID, Job: jar.Job{EntryClass: w.Spec.Job.EntryClass, Config: map[string]string{}, Env: maps.Clone(c.Env)}}
-	if pod.IsPython(w) {
-		return r, errors.New("only Java and Scala jobs can be run, and this one is in Python")
-	}
+	r := run{EntryClass: w.Spec.Job.EntryClass, Config: map[string]string{}, Env: map[string]string{}}
 	for _, arg := range w.Spec.Job.Args {
-		r.Job.Args = append(r.Job.Args, arg.Text)
+		r.Args = append(r.Args, arg.Text)
 	}
-	if slices.ContainsFunc(r.Job.Args, w.Resource.Unresolved) {
-		return r, errors.New("its arguments hold a placeholder")
+	if slices.ContainsFunc(r.Args, w.Resource.Unresolved) || w.Resource.Unresolved(r.EntryClass) || w.Resource.Unresolved(pod.JarURI(w)) {
+		return r, errors.New("its jar, entry class or arguments hold a placeholder")
 	}
 	for v := range w.Config.All() {
-		delete(r.Job.Config, v.Key) // a higher layer comes later
-		if v.IsSet() && !config.IsOperatorKey(v.Key) {
-			r.Job.Config[v.Key] = v.Text
-		} else if v.IsUnknown() && slices.ContainsFunc(graphPrefixes, func(prefix string) bool { return strings.HasPrefix(v.Key, prefix) }) {
+		delete(r.Config, v.Key) // a higher layer comes later
+		switch {
+		case config.IsOperatorKey(v.Key):
+		case v.IsSet():
+			r.Config[v.Key] = v.Text
+		case !v.IsUnknown():
+		case slices.ContainsFunc(graphPrefixes, func(prefix string) bool { return strings.HasPrefix(v.Key, prefix) }):
 			return r, fmt.Errorf("the value of %s is not known", redact.Plain(v.Key))
+		case strings.HasPrefix(v.Key, "state.backend") && !strings.Contains(strings.TrimSuffix(v.Key[len("state.backend"):], ".type"), "."):
+			return r, errors.New("its state backend is not known")
+		default:
+			r.UnknownSetting = v.Key
 		}
 	}
+	maps.Copy(r.Env, c.Env)
 	for _, variable := range c.Pod.Main().Env {
-		delete(r.Job.Env, variable.Name)
+		delete(r.Env, variable.Name)
 		if value, known := c.Variable(variable.Name); known {
-			r.Job.Env[variable.Name] = value
+			r.Env[variable.Name] = value
 		}
 	}
-
-	cp := c.ClassPath()
-	r.Job.Classpath, r.Job.UserClasspath, r.Job.Jar = cp.Lib, cp.UserLib, cp.Jar
-	_, local := pod.LocalJar(w)
-	switch uri := w.Spec.Job.JarURI; {
-	case len(cp.Lib) == 0:
-		return r, errors.New("the jars of Flink itself are not in the image")
-	case local && cp.Jar == "":
-		return r, errors.New("the job's jar is not in the image")
-	case !local && uri != nil:
-		r.RemoteJar = *uri
-	}
-	return r, nil
+	return r, r.findJars(w, c)
 }
 
-func (g *graphs) run(ctx context.Context, w *workload.Workload, c *container.Container, r run) (*snapshot.Graph, error) {
+func (g *graphs) try(ctx context.Context, asked upgrade.JobRun, c *container.Container, r run) (*trial.Result, error) {
 	dir, err := os.MkdirTemp("", "flink-guard-image-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
 
-	job := r.Job
-	job.PassEnv, job.Timeout, job.Log = g.options.PassEnv, g.options.Timeout, g.options.Log
-	if job.Classpath, err = image.Unpack(c.Image, dir, job.Classpath...); err != nil {
+	job, err := r.unpack(c, dir)
+	if err != nil {
 		return nil, err
 	}
-	if job.UserClasspath, err = image.Unpack(c.Image, dir, job.UserClasspath...); err != nil {
-		return nil, err
-	}
+	job.MainOnly, job.Lacks = asked.Purpose.MainOnly(), r.lacks(asked.Job, c, dir)
+	job.PassEnv, job.Timeout, job.Log, job.CacheDir = g.options.PassEnv, g.options.Timeout, g.options.Log, g.cacheDir
 	if r.RemoteJar != "" {
-		job.Jar, err = g.fetch(ctx, w, r.RemoteJar, dir)
-	} else if job.Jar != "" {
-		job.Jar, err = unpackOne(c, dir, job.Jar)
-	}
-	if err != nil {
-		return nil, err
-	}
-	job.Args = withLocalFiles(c, dir, job.Args)
-	return jar.Run(ctx, job)
-}
-
-func unpackOne(c *container.Container, dir, file string) (string, error) {
-	copies, err := image.Unpack(c.Image, dir, file)
-	if err != nil {
-		return "", err
-	}
-	return copies[0], nil
-}
-
-// withLocalFiles points each argument that names a file of the image, such as a SQL script, at a copy of it.
-func withLocalFiles(c *container.Container, dir string, args []string) []string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		file := arg
-		if _, value, isOption := strings.Cut(arg, "="); isOption && strings.HasPrefix(arg, "-") {
-			file = value
-		}
-		if file = strings.TrimPrefix(file, "file://"); path.IsAbs(file) && c.Find(file).InImage && c.Kind(file) == dist.File {
-			if copied, err := unpackOne(c, dir, file); err == nil {
-				args[i] = strings.TrimSuffix(arg, file) + copied
-			}
+		job.Jar, err = g.fetch(ctx, asked.Job, r.RemoteJar, dir)
+		if gone, isGone := errors.AsType[notOnServer](err); isGone && !sendsHeaders(asked.Job) {
+			return &trial.Result{Failures: []trial.Failure{{Stage: trial.Fetching, Cause: gone.Error(), Fix: "publish the jar first, or correct its address", Certain: true}}}, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("its jar could not be fetched: %w", err)
 		}
 	}
-	return args
+	var unsampled error
+	if asked.State.Job != nil {
+		job.State, unsampled = g.sample(ctx, asked.State)
+	}
+	result, err := jar.Run(ctx, job)
+	if err == nil && unsampled != nil && result.Graph != nil {
+		result.Gaps = append(result.Gaps, trial.Gap{What: "the types of the state", Why: unsampled.Error(), Fix: "give --state the snapshot's whole folder, or try again"})
+	}
+	return result, err
 }

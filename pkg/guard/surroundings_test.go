@@ -39,7 +39,7 @@ type surroundings struct {
 	failing           lookup.Kind
 	calls, failAt     int
 	staysDown, failed bool
-	read map[string]error
+	read              map[string]error
 }
 
 func drawSurroundings(t *rapid.T, w world) surroundings {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/trial"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -26,7 +27,9 @@ type ranJob struct {
 	// again changes the graph for a second run.
 	again   func(*snapshot.Graph)
 	failure error
-	runs    []upgrade.JobRun
+	// tried is the rest of the new job's trial, and old that of the old version's.
+	tried, old trial.Result
+	runs       []upgrade.JobRun
 }
 
 func newRanJob() *ranJob {
@@ -67,16 +70,20 @@ func (j *ranJob) Snapshot(context.Context, upgrade.SnapshotKey) (*snapshot.Snaps
 	return j.saved, nil
 }
 
-func (j *ranJob) JobGraph(_ context.Context, run upgrade.JobRun) (*snapshot.Graph, error) {
-	if j.runs = append(j.runs, run); run.Attempt > 1 && j.again != nil {
+func (j *ranJob) Try(_ context.Context, run upgrade.JobRun) (*trial.Result, error) {
+	switch j.runs = append(j.runs, run); {
+	case run.Purpose == upgrade.ToCompareMain || run.Purpose == upgrade.ToCompareOperators:
+		return &j.old, nil
+	case run.Purpose == upgrade.ToCompareIDs && j.again != nil:
 		other := newRanJob().graph
 		j.again(other)
-		return other, nil
+		return &trial.Result{Graph: other}, nil
 	}
 	if n, set := run.Job.ExplicitMaxParallelism(); set && !run.NoMaxParallelism && j.saved != nil && j.graph != nil {
 		j.each(func(c *snapshot.Chain) { c.MaxParallelism = cmp.Or(c.MaxParallelism, int(n)) })
 	}
-	return j.graph, j.failure
+	j.tried.Graph, j.tried.Sampled = j.graph, run.State.Job != nil
+	return &j.tried, j.failure
 }
 
 var graphRuleIDs = []string{
@@ -107,7 +114,7 @@ func TestRulesOfTheJobGraph(t *testing.T) {
 	}{
 		{name: "unchanged", change: func(*ranJob) {}, want: "note state-mapped", runs: 1},
 		{name: "a batch job", change: func(j *ranJob) { j.graph = &snapshot.Graph{Batch: true} }},
-		{name: "main fails", change: func(j *ranJob) { j.graph, j.failure = nil, errors.New("the job failed") }, want: "warn not-checked", runs: 1},
+		{name: "the job cannot be run", change: func(j *ranJob) { j.graph, j.failure = nil, errors.New("there is no java") }, want: "warn not-checked", runs: 1},
 		{name: "no state", created: true, change: func(j *ranJob) { j.saved = nil }, want: "note state-mapped", runs: 2},
 		{name: "UID renamed", spec: []string{savepoint}, change: func(j *ranJob) { j.rename(1, "tally") }, want: "deny unmapped-state"},
 		{name: "UID and name changed, from HA", want: "deny unmapped-state", change: func(j *ranJob) {

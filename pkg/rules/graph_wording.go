@@ -8,6 +8,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/trial"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 )
 
@@ -18,6 +19,22 @@ const jobCode = "job.jarURI"
 const operatorsShown = 5
 
 func describeNode(n *snapshot.Node) string { return describeOperator(n.Name, n.UID) }
+
+// describeStates is as in: the state "count" of "tally".
+func describeStates(s trial.States) string {
+	if len(s.Names) == 0 {
+		return "the state of " + describeNode(s.Operator)
+	}
+	return fmt.Sprintf("the state %s of %s", quotedList(s.Names), describeNode(s.Operator))
+}
+
+func quotedList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = redact.Quote(name)
+	}
+	return listed(quoted)
+}
 
 func describeOperator(name, uid string) string {
 	switch {

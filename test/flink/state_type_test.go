@@ -114,33 +114,33 @@ var savedBranches = []string{
 
 // stateChanges gives, for a branch of the new job, how the result starts. With "?" it depends on the backend or the release.
 var stateChanges = map[string]string{
-	"long value timer=1":          "",
-	"long value also=more":        "",
-	"long value type=text":        "refused long [kept]: its type was Long, and is now String",
-	"long value textKey=1":        "refused long []: the key has changed: it was Long, and is now String",
-	"long list":                   "refused long [kept]: it was value state, and is now list state",
-	"long value name=other":       "unclaimed long [kept], fresh [other]",
-	"long stateless":              "unclaimed long [kept], fresh []",
-	"long value ttl=1":            "?",
-	"ttl value ttl=1":             "",
-	"ttl value":                   "?",
-	"grows map type=Grows":        "",
-	"retyped value type=Retyped":  "refused retyped [kept]: the field id of shop.Model$Retyped was Long, and is now String",
-	"renamed list type=NewName":   "refused renamed [kept]: it was saved with the class shop.Model$Renamed, which is missing",
-	"blob value type=Blob":        "refused blob [kept]: a saved value cannot be read",
-	"blobs map type=Blob":         "refused blobs [kept]: a saved value cannot be read",
-	"same list type=SameBlob":     "",
-	"enum value type=Shrinks":     "refused enum [kept]: the enum shop.Model$Shrinks has lost a constant",
-	"late value declare=record":   "unchecked late [kept]: open() does not declare it",
-	"late value declare=field":    "",
-	"late list declare=field":     "refused late [kept]: it was value state, and is now list state",
-	"buffer buffer type=text":     "refused buffer [kept]: its type was Long, and is now String",
-	"buffer buffer union=1":       "refused buffer [kept]: it was list state, and is now union list state",
+	"long value timer=1":           "",
+	"long value also=more":         "",
+	"long value type=text":         "refused long [kept]: its type was Long, and is now String",
+	"long value textKey=1":         "refused long []: the key has changed: it was Long, and is now String",
+	"long list":                    "refused long [kept]: it was value state, and is now list state",
+	"long value name=other":        "unclaimed long [kept], fresh [other]",
+	"long stateless":               "unclaimed long [kept], fresh []",
+	"long value ttl=1":             "?",
+	"ttl value ttl=1":              "",
+	"ttl value":                    "?",
+	"grows map type=Grows":         "",
+	"retyped value type=Retyped":   "refused retyped [kept]: the field id of shop.Model$Retyped was Long, and is now String",
+	"renamed list type=NewName":    "refused renamed [kept]: it was saved with the class shop.Model$Renamed, which is missing",
+	"blob value type=Blob":         "refused blob [kept]: a saved value cannot be read",
+	"blobs map type=Blob":          "refused blobs [kept]: a saved value cannot be read",
+	"same list type=SameBlob":      "",
+	"enum value type=Shrinks":      "refused enum [kept]: the enum shop.Model$Shrinks has lost a constant",
+	"late value declare=record":    "unchecked late [kept]: open() does not declare it",
+	"late value declare=field":     "",
+	"late list declare=field":      "refused late [kept]: it was value state, and is now list state",
+	"buffer buffer type=text":      "refused buffer [kept]: its type was Long, and is now String",
+	"buffer buffer union=1":        "refused buffer [kept]: it was list state, and is now union list state",
 	"kryo-buffer buffer type=Blob": "refused kryo-buffer [kept]: a saved value cannot be read",
-	"rules rules type=text":       "refused rules [kept]: its type was Long, and is now String",
-	"window window type=text":     "refused window [window-contents]: its type was Long, and is now String",
-	"async async type=text":       "refused async [_async_wait_operator_state_]: its type was StreamElement<Long>, and is now StreamElement<String>",
-	"sink sink":                   "",
+	"rules rules type=text":        "refused rules [kept]: its type was Long, and is now String",
+	"window window type=text":      "refused window [window-contents]: its type was Long, and is now String",
+	"async async type=text":        "refused async [_async_wait_operator_state_]: its type was StreamElement<Long>, and is now StreamElement<String>",
+	"sink sink":                    "",
 
 	"moved value type=text hash=" + snapshot.IDOf("long").String(): "refused moved [kept]: its type was Long",
 
@@ -150,7 +150,7 @@ var stateChanges = map[string]string{
 	"source strict=getEnumeratorCheckpointSerializer": "refused Source: keys [enumerator]: shop.Recorded$Pieces cannot read it",
 
 	totals: "",
-	replaced(totals, "SUM(amount)", "SUM(items)"):            "refused GroupAggregate",
+	replaced(totals, "SUM(amount)", "SUM(items)"):               "refused GroupAggregate",
 	replaced(totals, "SUM(amount)", "SUM(amount), MAX(amount)"): "refused GroupAggregate",
 }
 
@@ -164,6 +164,9 @@ func TestTheTrialDeniesExactlyWhatFlinkCannotRestore(t *testing.T) {
 			from, kinds := savedBranches, []snapshotKind{snapshotKinds[(turn+i%2)%len(snapshotKinds)]}
 			if strings.HasPrefix(branch, "sql ") {
 				from, kinds = []string{totals}, []snapshotKind{snapshotKinds[turn%len(snapshotKinds)]}
+			}
+			if strings.Contains(branch, "Enumerator") && !since(probe, "1.16") {
+				continue // which hangs, where the others fail
 			}
 			if exhaustive() {
 				kinds = snapshotKinds

@@ -139,7 +139,7 @@ func (p *probe) readAnswer(path string, ended error) (*trial.Result, error) {
 		}
 	}
 	if !a.done {
-		result.Gaps = append(result.Gaps, trial.Gap{Why: fmt.Sprint("not all operators were tried: ", ended), Fix: seeTheLog})
+		result.Gaps = append(result.Gaps, trial.Gap{What: "all of the operators", Why: fmt.Sprint("the trial stopped early: ", ended), Fix: seeTheLog})
 	}
 	return result, nil
 }

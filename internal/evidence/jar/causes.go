@@ -76,7 +76,7 @@ var causes = []cause{
 	known(`UnsupportedFileSystemSchemeException: Could not find a file system implementation for scheme '(\w+)'`, "there is no file system for $1://", "enable its plugin", classPath|fileSystems),
 	known(`(?s)Unsupported options found for '`+name+`'.*?Unsupported options:\s+`+name+`\n`, "'$1' has no option '$2'", "correct or remove the option", 0),
 	known(`Missing required options are:\s+`+name, "the option '$1' is missing", "set it", variables|files),
-	known(`Invalid value for option '`+name+`'`, "the option '$1' has an invalid value", "correct it", variables|files),
+	known(`(?s)Invalid value for option '`+name+`'|Could not parse value .* for key '`+name+`'\.$`, "the option '$1$2' has an invalid value", "correct it", variables|files),
 
 	{parseError, "a SQL statement does not parse", correctSQL, variables | files},
 	known(`(?:Column '`+name+`' not found|Unknown identifier '`+name+`'|Unknown target column '`+name+`')`, "there is no column '$1$2$3'", correctSQL, 0),

@@ -24,8 +24,9 @@ var gaps = map[string]trial.Gap{
 	"no-values":  {Why: "only values can show whether it fits, and none could be sampled", Fix: useASavepoint},
 	"backend":    {Why: "only the hashmap and rocksdb backends can be tried", Fix: tryACopy},
 	"no-fence": {
-		Why: "no function was opened, as this Java cannot keep one from the network and the disk",
-		Fix: "run this with Java 23 or older, and set no security manager in main",
+		What: "the job's functions, and the types that they declare",
+		Why:  "none was opened, as this Java cannot keep one from the network and the disk",
+		Fix:  "run this with Java 23 or older, and set no security manager in main",
 	},
 }
 
@@ -39,7 +40,7 @@ var blockedActs = map[string]string{
 func (p *probe) record(r *trial.Result, node *snapshot.Node, f finding) {
 	states := trial.States{Operator: node, Names: f.States}
 	addGap := func(gap trial.Gap) {
-		if f.Kind != "no-fence" {
+		if gap.What == "" {
 			gap.States = states
 		}
 		if !slices.ContainsFunc(r.Gaps, func(g trial.Gap) bool { return g.Operator == gap.Operator && g.Why == gap.Why }) {
@@ -58,10 +59,12 @@ func (p *probe) record(r *trial.Result, node *snapshot.Node, f finding) {
 		p.addFailure(r, p.missing(node, f))
 	case slices.Contains([]string{"header", "key", "values", "use", "connector"}, f.Kind):
 		r.Misfits = append(r.Misfits, p.misfit(states, f))
+	case act != "":
+		addGap(trial.Gap{Why: "it " + act + " as it starts, which is blocked here", Fix: "have open() declare its state first", Minor: len(f.States) == 0})
+	case f.Kind == "stuck":
+		addGap(trial.Gap{Why: "it did not finish starting", Fix: tryACopy})
 	case f.Kind == "broke" || f.Ours:
 		addGap(trial.Gap{Why: "the probe met " + p.shown(f.root().Class), Fix: seeTheLog})
-	case act != "":
-		addGap(trial.Gap{Why: "it " + act + " as it starts, which is blocked here", Fix: "declare its state first", Minor: len(f.States) == 0})
 	default:
 		p.recordStart(r, f, p.failure(trial.AtStart, node, f), addGap)
 	}
@@ -73,11 +76,7 @@ func (p *probe) recordStart(r *trial.Result, f finding, failure trial.Failure, a
 		p.addFailure(r, failure)
 		return
 	}
-	why := "it did not start here: " + failure.Cause
-	if failure.At != "" {
-		why += ", at " + failure.At
-	}
-	addGap(trial.Gap{Why: why, Fix: seeTheLog, Minor: failure.Doubt != "" && len(f.States) == 0 && f.Kind == "open"})
+	addGap(trial.Gap{Why: "it did not start here: " + failure.String(), Fix: seeTheLog, Minor: failure.Doubt != "" && len(f.States) == 0 && f.Kind == "open"})
 }
 
 // addFailure keeps the surest of those that have the same cause.
@@ -117,7 +116,10 @@ var (
 	kindNames  = strings.NewReplacer("SPLIT_DISTRIBUTE", "list", "UNION", "union list")
 )
 
-const keepTheType = "keep the old type, and put the new one in a state of another name. To drop the operator's state, give it a new UID and set job.allowNonRestoredState: true"
+const (
+	orDropIt    = ". To drop the operator's state instead, give it a new UID, with job.allowNonRestoredState: true and upgradeMode: savepoint"
+	keepTheType = "keep the old type, and put the new one in a state of another name" + orDropIt
+)
 
 // misfit never quotes an exception that was thrown while values were read, as it may hold one.
 func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
@@ -128,10 +130,10 @@ func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
 	switch change := describeChange(f.Was, f.Now); {
 	case f.Kind == "connector":
 		m.Cause = fmt.Sprintf("%s cannot read it (%s)", f.Name, root.Class)
-		m.Fix = "use the connector's old version, or one that reads its state. To drop that state, give the operator a new UID and set job.allowNonRestoredState: true"
+		m.Fix = "use the connector's old version, or one that reads its state" + orDropIt
 	case f.Kind == "values" || f.Kind == "use":
 		m.Cause = fmt.Sprintf("a saved value cannot be read (%s)", root.Class)
-		m.Fix = "put its classes back as they were. To drop the operator's state, give it a new UID and set job.allowNonRestoredState: true"
+		m.Fix = "put its classes back as they were" + orDropIt
 	case isMissing:
 		m.Cause = fmt.Sprintf("it was saved with the class %s, which is missing", strings.ReplaceAll(root.Message, "/", "."))
 		m.Fix = "keep that class under its old name, even if the state is no longer declared"
@@ -140,7 +142,7 @@ func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
 	case kind != nil:
 		m.Cause = strings.ToLower(kindNames.Replace(fmt.Sprintf("it was %s state, and is now %s state", kind[1], kind[2])))
 	case f.Kind == "key":
-		m.Cause, m.Fix = "the key has changed: "+cmp.Or(change, "its serializer is not compatible"), "keep the key as it was. To drop the operator's state, give it a new UID and set job.allowNonRestoredState: true"
+		m.Cause, m.Fix = "the key has changed: "+cmp.Or(change, "its serializer is not compatible"), "keep the key as it was"+orDropIt
 	default:
 		m.Cause = cmp.Or(change, fmt.Sprintf("Flink refuses its serializer (%s)", root.Class))
 	}

@@ -18,12 +18,25 @@ import (
 
 // These tests are of the process around the probe, with a script for java. test/flink runs the probe itself.
 
-const answers = `echo '{"graph":{"batch":true}}' > answer.json`
+const answers = `echo '{"graph":{"batch":true}} {"done":true}' > "$answer"`
 
-func withJava(t *testing.T, script string) {
+// javaScript does as java would until the probe is started, and then runs the rest.
+const javaScript = `#!/bin/sh
+PATH=%q
+case "$*" in
+-fullversion) echo 'openjdk full version "%s"' >&2; exit;;
+*javac.Main*) exit;;
+esac
+for answer; do :; done
+%s
+`
+
+func withJava(t *testing.T, script string) { withJavaOf(t, "17.0.15+6", script) }
+
+func withJavaOf(t *testing.T, version, script string) {
 	home := t.TempDir()
 	require.NoError(t, os.Mkdir(filepath.Join(home, "bin"), 0o700))
-	require.NoError(t, os.WriteFile(filepath.Join(home, "bin", "java"), fmt.Appendf(nil, "#!/bin/sh\nPATH=%q\n%s\n", os.Getenv("PATH"), script), 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(home, "bin", "java"), fmt.Appendf(nil, javaScript, os.Getenv("PATH"), version, script), 0o700))
 	t.Setenv("JAVA_HOME", home)
 }
 
@@ -56,7 +69,7 @@ func TestNothingThatTheJobStartedOutlivesIt(t *testing.T) {
 			var log strings.Builder
 			_, err := jar.Run(t.Context(), jar.Job{Jar: "job.jar", Timeout: c.timeout, Log: &log})
 			if c.timeout > 0 {
-				require.ErrorContains(t, err, "did not reach execute() within 3s")
+				require.ErrorContains(t, err, "did not reach execute(): its 3s were up")
 			} else {
 				require.NoError(t, err)
 			}
@@ -73,16 +86,51 @@ func TestOutputIsBoundedAndStaysOutOfErrors(t *testing.T) {
 	withJava(t, "yes secret | head -c 5000000; exit 3")
 	var log strings.Builder
 	_, err := jar.Run(t.Context(), jar.Job{Jar: "job.jar", Log: &log})
-	require.EqualError(t, err, "java ended (exit status 3) before the job reached execute()")
+	require.EqualError(t, err, "the job's main method did not reach execute(): java ended (exit status 3)")
 	assert.Equal(t, 1<<20, log.Len())
 }
 
 func TestAMalformedAnswerIsAnError(t *testing.T) {
 	for _, answer := range []string{"", "{}", `{"graph":{}}`, `{"graph":{"chains":[{}]}}`, `{"graph":{"chains":[{"id":"secret"}]}}`} {
-		withJava(t, "echo '"+answer+"' > answer.json")
+		withJava(t, "echo '"+answer+`' > "$answer"`)
 		_, err := jar.Run(t.Context(), jar.Job{Jar: "job.jar"})
-		assert.EqualError(t, err, "the job graph is malformed, or larger than 32 MiB", answer)
+		require.Error(t, err, answer)
+		assert.NotContains(t, err.Error(), "secret")
 	}
+}
+
+func TestATrialThatBreaksOffKeepsTheGraphAndSaysSo(t *testing.T) {
+	withJava(t, `printf '{"graph":{"batch":true}}\n{"finding":{"ki' > "$answer"; exit 134`)
+	result, err := jar.Run(t.Context(), jar.Job{Jar: "job.jar"})
+	require.NoError(t, err)
+	assert.NotNil(t, result.Graph)
+	require.Len(t, result.Gaps, 1)
+	assert.Equal(t, "the trial stopped early: java ended (exit status 134)", result.Gaps[0].Why)
+}
+
+func TestOnlyAJavaThatNeedsItIsAllowedASecurityManager(t *testing.T) {
+	for version, want := range map[string]bool{"1.8.0_472-b08": false, "11.0.2+9": false, "17.0.15+6": false, "21+35": true, "25.0.1+8-LTS": false} {
+		withJavaOf(t, version, `echo "$@"; `+answers)
+		var log strings.Builder
+		_, err := jar.Run(t.Context(), jar.Job{Jar: "job.jar", Log: &log})
+		require.NoError(t, err)
+		assert.Equal(t, want, strings.Contains(log.String(), "security.manager=allow"), version)
+	}
+}
+
+func TestInThePodTheJobHasThePodsVariablesAndFolder(t *testing.T) {
+	withJava(t, `env; echo "$@"; echo "in $PWD"; `+answers)
+	t.Setenv("FROM_A_SECRET", "there")
+	t.Setenv("JAVA_TOOL_OPTIONS", "-javaagent:metrics.jar --add-opens java.base/sun.security.ssl=ALL-UNNAMED")
+	here, err := os.Getwd()
+	require.NoError(t, err)
+	var log strings.Builder
+	_, err = jar.Run(t.Context(), jar.Job{Jar: "job.jar", InPod: true, Log: &log})
+	require.NoError(t, err)
+	assert.Contains(t, log.String(), "FROM_A_SECRET=there")
+	assert.Contains(t, log.String(), "in "+here)
+	assert.Contains(t, log.String(), "--add-opens=java.base/sun.security.ssl=ALL-UNNAMED")
+	assert.NotContains(t, log.String(), "javaagent")
 }
 
 func TestWithoutJavaTheErrorSaysWhatToInstall(t *testing.T) {

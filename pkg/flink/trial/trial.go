@@ -29,8 +29,10 @@ type Stage int
 
 // The stages.
 const (
+	// Fetching is before there is a jar.
+	Fetching Stage = iota
 	// InMain is before there is a job.
-	InMain Stage = iota
+	InMain
 	// AtStart is as an operator is loaded or opened. This was seen to happen.
 	AtStart
 	// Later is when code runs that was only read, or a class is loaded that an option names.
@@ -51,6 +53,16 @@ type Failure struct {
 	// nothing is known that explains the failure, and nothing that rules an explanation out.
 	Certain bool
 	Doubt   string
+	// OldRuns says that it is certain because the old version's main method does not fail.
+	OldRuns bool
+}
+
+// String is the cause with its place.
+func (f Failure) String() string {
+	if f.At == "" {
+		return f.Cause
+	}
+	return f.Cause + ", at " + f.At
 }
 
 // Has reports whether the trial met the same failure, wherever in the code.
@@ -86,9 +98,9 @@ type Unclaimed struct {
 
 // Gap is something that the trial did not look at.
 type Gap struct {
-	// States has no Operator if the gap is in all of them, and no Names if it is not in certain states.
+	// States has no Names if the gap is not in certain states. If it has no Operator either, What says where it is.
 	States
-	Why, Fix string
+	What, Why, Fix string
 	// Minor is whether no state is concerned.
 	Minor bool
 }

@@ -1,56 +1,33 @@
 package upgrade
 
 import (
-	"context"
 	"slices"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
-	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/trial"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
-// JobRun is one run of a job's main method.
-type JobRun struct {
-	Job *workload.Workload
-	// Attempt tells runs of the same job apart. Each must really run.
-	Attempt int
-	// NoMaxParallelism leaves pipeline.max-parallelism out of the job's configuration.
-	NoMaxParallelism bool
-}
-
-// Graphs finds a job's graph by running its main method.
-type Graphs interface {
-	JobGraph(ctx context.Context, run JobRun) (*snapshot.Graph, error)
-}
-
-// GraphSource is where a request has its Graphs.
-const GraphSource = lookup.Source[Graphs](lookup.Graphs)
-
-var askGraph = lookup.Define(GraphSource, Graphs.JobGraph, func(run JobRun) string {
-	if run.Attempt > 1 {
-		return "whether a second run of the job gives the same UIDs"
-	}
-	return "the job graph"
-})
-
 // Graph is what the new job's main method builds. It is nil unless that has been run, and gave a streaming job.
-func (c Change) Graph() *snapshot.Graph { return c.graph(1) }
+func (c Change) Graph() *snapshot.Graph { return streaming(c.Trial()) }
 
 // SecondGraph is what another run of it builds.
-func (c Change) SecondGraph() *snapshot.Graph { return c.graph(2) }
+func (c Change) SecondGraph() *snapshot.Graph {
+	result := c.try(JobRun{Job: c.New, Purpose: ToCompareIDs, NoMaxParallelism: c.ignoresFilledKey()})
+	if result != nil && result.Graph == nil {
+		c.noteFailure(runNames[ToCompareIDs], result.Failures[0])
+	}
+	return streaming(result)
+}
 
-func (c Change) graph(attempt int) *snapshot.Graph {
-	// A job that is compared with itself has started from its state, so running its code would show nothing.
-	if !c.New.Evidence.Has(lookup.Graphs) || c.Old == c.New || c.OfCluster() || c.New.Spec.Job.Suspended() {
+func streaming(result *trial.Result) *snapshot.Graph {
+	if result == nil || result.Graph == nil || result.Graph.Batch {
 		return nil
 	}
-	if graph, _ := askGraph.Ask(c.New.Evidence, JobRun{Job: c.New, Attempt: attempt, NoMaxParallelism: c.ignoresFilledKey()}); graph != nil && !graph.Batch {
-		return graph
-	}
-	return nil
+	return result.Graph
 }
 
 // given is true if a snapshot stands for the state of a job that is judged without its old version.

@@ -72,6 +72,7 @@ final class Attempt extends Thread implements InvocationHandler {
     }
 
     public void run() {
+        Fence.charge(touched);
         try {
             Configuration choice = Surroundings.options();
             choice.setString("state.backend", backend);

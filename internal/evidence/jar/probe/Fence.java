@@ -13,6 +13,7 @@ final class Fence extends SecurityManager {
     /** Is set while the Fence, or the probe, does something itself. */
     private static final ThreadLocal TRUSTED = new ThreadLocal();
     private static volatile Fence standing;
+    private static volatile Touched latest = new Touched();
 
     private final String temporary, javaHome = System.getProperty("java.home");
     private final Launch launch;
@@ -52,16 +53,20 @@ final class Fence extends SecurityManager {
         TRUSTED.set(Boolean.TRUE);
     }
 
-    /** Starts a new account for this thread and those that it starts. */
+    /** Starts a new account. It is for every thread, but for those that were left behind with an earlier one. */
     static Touched watch() {
-        Touched touched = new Touched();
+        latest = new Touched();
+        return latest;
+    }
+
+    /** Keeps this thread, and those that it starts, on an account. */
+    static void charge(Touched touched) {
         TOUCHED.set(touched);
-        return touched;
     }
 
     private static Touched touched() {
         Touched touched = (Touched) TOUCHED.get();
-        return touched != null ? touched : new Touched();
+        return touched != null ? touched : latest;
     }
 
     private void stop(String what) {

@@ -25,7 +25,7 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.plugin.PluginUtils;
 
 /** Starts the job as an application cluster does, whichever of Flink's APIs it uses, but with itself as the executor. */
-final class Launch extends Thread implements InvocationHandler {
+final class Launch implements Runnable, InvocationHandler {
     private final Question question;
     /** The pipeline, what main threw, or null if it returned. */
     private final CompletableFuture outcome = new CompletableFuture();
@@ -38,8 +38,6 @@ final class Launch extends Thread implements InvocationHandler {
     volatile Touched touched;
 
     Launch(Question question) {
-        super("main");
-        setDaemon(true);
         this.question = question;
         config = Configuration.fromMap(question.options);
     }
@@ -49,13 +47,14 @@ final class Launch extends Thread implements InvocationHandler {
         FileSystem.initialize(config, question.pluginJars.length == 0 ? null : PluginUtils.createPluginManagerFromRootFolder(config));
         Fence.raise(this);
         touched = Fence.watch();
-        start();
+        new Thread(this, "main").start();
         Object result = outcome.get();
         if (result instanceof Throwable) throw (Throwable) result;
         return result;
     }
 
     public void run() {
+        Fence.charge(touched);
         LastOutput output = null;
         try {
             List classPath = urls(config.get(PipelineOptions.CLASSPATHS));

@@ -56,7 +56,7 @@ final class Operator {
                 return;
             }
             Attempt attempt = new Attempt(this, "hashmap", null, false, true).complete();
-            if (attempt.failure != null) found("open", attempt.failure, attempt.touched);
+            if (attempt.failure != null) found(attempt.stuck ? "stuck" : "open", attempt.failure, attempt.touched);
             attempt.dispose();
         }
     }
