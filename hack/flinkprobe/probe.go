@@ -84,7 +84,7 @@ func compile(ctx context.Context, classPath, dir string) error {
 func (p *Probe) Command(class string, args ...string) []string {
 	return append([]string{
 		"java", "-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
-		"--add-opens=java.base/java.util=ALL-UNNAMED", "--add-opens=java.base/java.lang=ALL-UNNAMED",
+		"--add-opens=java.base/java.util=ALL-UNNAMED", "--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-opens=java.base/java.nio=ALL-UNNAMED",
 		"-Djava.io.tmpdir=" + p.dir, "-cp", p.classPath, class,
 	}, args...)
 }

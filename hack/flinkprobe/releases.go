@@ -37,7 +37,9 @@ var Releases = []Release{
 type Release struct {
 	Name string
 	// Judge is whether `make test-flink` runs it without being asked.
-	Judge   bool
+	Judge bool
+	// Lib has jars that an image adds to Flink's own.
+	Lib     []string
 	install func(name, dir string) (command []string)
 }
 
@@ -119,7 +121,7 @@ func (r Release) Jars(ctx context.Context) ([]string, error) {
 	if len(lib) == 0 {
 		return nil, fmt.Errorf("%s holds no lib/*.jar", home)
 	}
-	return append(lib, python...), nil
+	return slices.Concat(lib, python, r.Lib), nil
 }
 
 // ModuleRoot is the folder that holds go.mod.

@@ -20,13 +20,13 @@ import (
 // No manifest shows these, as the kubelet, Flink, a cloud's webhook or a service mesh gives them to a pod.
 var (
 	injectedVariable = regexp.MustCompile(`^(HOSTNAME|PATH|USER|PWD|_?(KUBERNETES|POD|FLINK|JAVA|HADOOP|AWS|AZURE|GOOGLE|GCE|OTEL|DD)_.*|.*_(SERVICE_(HOST|PORT).*|PORT(_\d+_.*)?)|(?i:\w+_proxy))$`)
-	injectedFile     = regexp.MustCompile(`^/((var/)?run/secrets|vault|etc/hostname)(/|$)`)
+	injectedFile     = regexp.MustCompile(`^/((var/)?run/secrets|vault|proc|sys|dev|etc/hostname)(/|$)`)
 )
 
 // lacks is what the job's pods have, and a run on files that were unpacked into dir does not.
 func (r *run) lacks(w *workload.Workload, c *container.Container, dir string) jar.Lacks {
 	containers := []*container.Container{c}
-	lacks := jar.Lacks{Jars: r.mayAddJars(w, c), Setting: r.UnknownSetting}
+	lacks := jar.Lacks{Jars: r.mayAddJars(w, c), Setting: r.UnknownSetting, Java: c.Java()}
 	if tm, outcome := container.Of(w, workload.TaskManager); outcome != lookup.Found || tm.ID != c.ID {
 		lacks.TaskManagerJars = "the TaskManagers' own image"
 	} else {

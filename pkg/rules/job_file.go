@@ -40,7 +40,7 @@ var jobFile = rule.Rule{
 			s.Evidence.Note(lookup.Failure{
 				What: "the Python program", Err: errors.New("no -py argument gives its absolute path in the image"), Fix: "check it yourself",
 			})
-		} else if uri != "" {
+		} else if fetched := s.Evidence.Has(lookup.Graphs) && strings.HasPrefix(uri, "http"); uri != "" && !fetched {
 			s.Evidence.Note(lookup.Failure{
 				What: "the jar " + redact.Quote(uri), Err: errors.New("it is neither in the image nor in a bucket"), Fix: "check it yourself",
 			})

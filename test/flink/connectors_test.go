@@ -37,7 +37,7 @@ func exhaustiveProbe(t *testing.T, name string) *flinkprobe.Probe {
 func sqlProgram(t *testing.T, probe *flinkprobe.Probe, jars []string, script string) flinkprobe.Program {
 	path := filepath.Join(t.TempDir(), "job.sql")
 	require.NoError(t, os.WriteFile(path, []byte(script), 0o600))
-	program := faults(t, probe, "script", path)
+	program := faults(t, probeOf(t, probe.Release), "script", path)
 	program.Classpath = append(program.Classpath, jars...)
 	return program
 }
@@ -54,6 +54,9 @@ func agree(t *testing.T, probe *flinkprobe.Probe, program flinkprobe.Program, sa
 	got := inOwnJVM(t, jobOf(t, probe, given, program, saved))
 	t.Log(got)
 	assert.Equal(t, wantDenied, strings.HasPrefix(got, "fails") || strings.Contains(got, "\nfails") || strings.Contains(got, "refused"))
+	if !wantDenied { // Paimon fails once on purpose, after it has committed what it restored
+		given["restart-strategy"], given["restart-strategy.fixed-delay.attempts"] = "fixed-delay", "1"
+	}
 	if saved != "" {
 		given["execution.savepoint.path"] = saved
 	}
@@ -97,7 +100,10 @@ const generated = "CREATE TEMPORARY TABLE made (id INT, amount BIGINT) WITH ('co
 
 func TestKafka(t *testing.T) {
 	probe := exhaustiveProbe(t, "1.20.1")
-	broker, connector := startKafka(t), maven(t, false, "org.apache.flink:flink-sql-connector-kafka:3.3.0-1.20")
+	kafka := func(version string) []string {
+		return maven(t, false, "org.apache.flink:flink-connector-kafka:"+version, "org.apache.kafka:kafka-clients:3.4.0")
+	}
+	broker, connector := startKafka(t), kafka("3.3.0-1.20")
 	fill := generated + fmt.Sprintf(`CREATE TABLE orders (id INT, amount BIGINT) WITH ('connector' = 'kafka', 'topic' = 'orders', 'format' = 'json', 'properties.bootstrap.servers' = '%s');
 INSERT INTO orders SELECT * FROM made;
 `, broker)
@@ -112,20 +118,20 @@ INSERT INTO orders SELECT * FROM made;
 	require.NoError(t, err)
 	t.Run("a filter is added", func(t *testing.T) { assert.Empty(t, agree(t, probe, payments(connector, "filtered"), saved, false)) })
 	t.Run("a newer connector", func(t *testing.T) {
-		assert.Empty(t, agree(t, probe, payments(maven(t, false, "org.apache.flink:flink-sql-connector-kafka:3.4.0-1.20")), saved, false))
+		assert.Empty(t, agree(t, probe, payments(kafka("3.4.0-1.20")), saved, false))
 	})
 	t.Run("an older connector", func(t *testing.T) {
-		assert.Contains(t, agree(t, probe, payments(maven(t, false, "org.apache.flink:flink-sql-connector-kafka:3.0.2-1.18")), saved, true), "KafkaSourceEnumStateSerializer cannot read it")
+		// It is not really run, as Flink may hang when an enumerator cannot be restored.
+		assert.Regexp(t, "^refused .*KafkaSourceEnumStateSerializer cannot read it", inOwnJVM(t, jobOf(t, probe, nil, payments(kafka("3.0.2-1.18")), saved)))
 	})
 	t.Run("a connector for Flink 1.17", func(t *testing.T) {
-		jars := maven(t, false, "org.apache.flink:flink-connector-kafka:1.17.2", "org.apache.kafka:kafka-clients:3.2.3")
-		assert.Contains(t, agree(t, probe, payments(jars), "", true), "org.apache.flink.shaded.guava30")
+		assert.Contains(t, agree(t, probe, payments(kafka("1.17.2")), "", true), "org.apache.flink.shaded.guava30")
 	})
-	t.Run("a login module under its unshaded name", func(t *testing.T) {
+	t.Run("a login module that is not there", func(t *testing.T) {
 		const sasl = `'json', 'properties.security.protocol' = 'SASL_PLAINTEXT', 'properties.sasl.mechanism' = 'PLAIN', ` +
-			`'properties.sasl.jaas.config' = 'org.apache.kafka.common.security.plain.PlainLoginModule required username="shop" password="hunter2";'`
+			`'properties.sasl.jaas.config' = 'software.amazon.msk.auth.iam.IAMLoginModule required username="shop" password="hunter2";'`
 		got := agree(t, probe, sqlProgram(t, probe, connector, replaced(fill, "'json'", sasl)), "", true)
-		assert.Contains(t, got, "PlainLoginModule, which sasl.jaas.config names, is missing")
+		assert.Contains(t, got, "IAMLoginModule, which sasl.jaas.config names, is missing")
 		assert.NotContains(t, got, "hunter2")
 	})
 	t.Run("a connector for Flink 1 on Flink 2", func(t *testing.T) {
@@ -134,18 +140,22 @@ INSERT INTO orders SELECT * FROM made;
 	})
 	t.Run("a connector for Flink 2", func(t *testing.T) {
 		probe := exhaustiveProbe(t, "2.1.0")
-		assert.Empty(t, agree(t, probe, payments(maven(t, false, "org.apache.flink:flink-sql-connector-kafka:4.0.1-2.0")), saved, false))
+		assert.Empty(t, agree(t, probe, payments(kafka("4.0.1-2.0")), saved, false))
 	})
 }
 
 func TestTableFormats(t *testing.T) {
-	probe := exhaustiveProbe(t, "1.20.1")
+	release := exhaustiveProbe(t, "1.20.1").Release
+	release.Lib = maven(t, false, "org.apache.flink:flink-shaded-hadoop-2-uber:2.8.3-10.0")
+	probe, err := flinkprobe.Start(t.Context(), release)
+	require.NoError(t, err)
+	defer probe.Close()
 	for name, c := range map[string]struct{ artifact, catalog, options string }{
 		"Paimon":  {"org.apache.paimon:paimon-flink-1.20:1.0.1", "'type' = 'paimon'", "'bucket' = '2'"},
 		"Iceberg": {"org.apache.iceberg:iceberg-flink-runtime-1.20:1.7.1", "'type' = 'iceberg', 'catalog-type' = 'hadoop'", "'format-version' = '2', 'write.upsert.enabled' = 'true'"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			jars := maven(t, false, c.artifact, "org.apache.flink:flink-shaded-hadoop-2-uber:2.8.3-10.0")
+			jars := maven(t, false, c.artifact)
 			script := generated + fmt.Sprintf(`CREATE CATALOG lake WITH (%s, 'warehouse' = 'file://%s');
 CREATE DATABASE IF NOT EXISTS lake.shop;
 CREATE TABLE IF NOT EXISTS lake.shop.totals (id INT, total BIGINT, PRIMARY KEY (id) NOT ENFORCED) WITH (%s);

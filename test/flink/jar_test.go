@@ -127,6 +127,33 @@ func TestLargeStateIsJudgedByItsStart(t *testing.T) {
 	}
 }
 
+func TestForStAndAsynchronousStateGetNoFalseDenial(t *testing.T) {
+	probe := lastProbe(t)
+	if !since(probe, "2.0") {
+		t.Skip("they came with Flink 2")
+	}
+	for _, backend := range []string{"forst", "hashmap"} {
+		given, sound := keeping(t.TempDir(), config{"state.backend.type": backend}), shop(t, probe, "old", "long value", "window window async=1")
+		saved, err := probe.RunProgram(given, sound, flinkprobe.Checkpoint)
+		require.NoError(t, err)
+		assert.Regexp(t, "^(unchecked window .*ForSt.*)?$", said(try(t, probe, jobOf(t, probe, given, sound, saved))))
+		changed := said(try(t, probe, jobOf(t, probe, given, shop(t, probe, "old", "long value type=text", "window window async=1 type=text"), saved)))
+		assert.Contains(t, changed, "refused long", backend)
+		assert.Regexp(t, "(refused|unchecked) window", changed, backend)
+	}
+}
+
+// The operator's defaults may name a backend that the manifest does not.
+func TestWithoutABackendOnlyWhatBothRefuseIsDenied(t *testing.T) {
+	probe, given := lastProbe(t), keeping(t.TempDir())
+	saved, err := probe.RunProgram(given, shop(t, probe, "old", "long value", "blob value type=Blob"), flinkprobe.CanonicalSavepoint)
+	require.NoError(t, err)
+	// RocksDB never reads a state that is not declared.
+	got := said(try(t, probe, jobOf(t, probe, given, shop(t, probe, "new", "long value type=text", "blob stateless"), saved)))
+	assert.Contains(t, got, "refused long")
+	assert.Contains(t, got, "doubted blob")
+}
+
 func TestChangelogAndFileMergingAreSampled(t *testing.T) {
 	probe := lastProbe(t)
 	for name, more := range map[string]config{

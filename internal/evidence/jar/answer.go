@@ -32,6 +32,8 @@ type finding struct {
 	Fresh  []string   `json:"fresh"`
 	Was    *stateType `json:"was"`
 	Now    *stateType `json:"now"`
+	// OneBackend is whether only one of heap and RocksDB refused, and the job has neither for sure.
+	OneBackend bool `json:"oneBackend"`
 
 	// Name is that of a class, or of What else is missing. Option is the one that names it.
 	Name   string `json:"name"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func (p *probe) failure(stage trial.Stage, node *snapshot.Node, f finding) trial
 	if stage == trial.InMain {
 		failure.Certain = failure.Doubt == "" && (recognized || p.InPod)
 	} else { // whatever else an operator throws may be the fault of the task that stands in
-		failure.Certain = failure.Doubt == "" && c.by == classPath
+		failure.Certain = failure.Doubt == "" && c.by&^fileSystems == classPath
 	}
 	return failure
 }
@@ -61,6 +62,8 @@ func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
 		return p.Lacks.FileSystems + " may add a file system"
 	case by&machine != 0 && (!p.InPod || slices.Contains([]string{"java.lang.OutOfMemoryError", "java.lang.SecurityException"}, f.root().Class)):
 		return "the pod's own Java or Python may differ"
+	case by&files != 0 && p.missedOwnFile(f):
+		return "it looks for a file in its home, conf or temporary folder, which are not the pod's"
 	case p.InPod && stage == trial.InMain:
 		return ""
 	case by&classPath != 0 && p.python != "" && p.java.version > lastWithFence:
@@ -75,6 +78,12 @@ func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
 		return "it may need a variable that only the pod has"
 	}
 	return p.missed(by, f.Touched)
+}
+
+// missedOwnFile reports whether the job missed a file in one of the folders that this run has made for it.
+func (p *probe) missedOwnFile(f finding) bool {
+	return slices.ContainsFunc(f.Touched.Files, func(file string) bool { return strings.HasPrefix(file, p.dir) }) ||
+		(fileError.MatchString(f.root().Class) && strings.Contains(f.root().Message, p.dir))
 }
 
 func has(pod func(string) bool, name string) bool { return pod != nil && pod(name) }
@@ -94,9 +103,8 @@ func (p *probe) missed(by explanation, t touched) string {
 		if by&files == 0 && (by&classPath == 0 || !strings.HasSuffix(file, ".jar")) {
 			continue
 		}
-		// The pod has a home and a conf folder of its own.
-		if inside, ours := strings.CutPrefix(file, p.dir); (ours && !strings.HasPrefix(inside, "/"+pluginsDir)) || has(p.Lacks.File, file) {
-			return fmt.Sprintf("it looks for the file %s, which only the pod may have", p.shown(file[strings.LastIndexByte(file, '/')+1:]))
+		if has(p.Lacks.File, file) {
+			return fmt.Sprintf("it looks for the file %s, which only the pod may have", p.shown(filepath.Base(file)))
 		}
 	}
 	return ""

@@ -22,7 +22,7 @@ var gaps = map[string]trial.Gap{
 	"not-opened": {Why: "it may be a source or a sink, and those are never started", Fix: tryACopy},
 	"later":      {Why: "open() does not declare it, so it is gone or is declared when a record comes", Fix: "declare it in open(), or keep its descriptor in a field"},
 	"no-values":  {Why: "only values can show whether it fits, and none could be sampled", Fix: useASavepoint},
-	"backend":    {Why: "only the hashmap and rocksdb backends can be tried", Fix: tryACopy},
+	"backend":    {Why: "ForSt's asynchronous state cannot be tried", Fix: tryACopy},
 	"no-fence": {
 		What: "the job's functions, and the types that they declare",
 		Why:  "none was opened, as this Java cannot keep one from the network and the disk",
@@ -124,14 +124,14 @@ const (
 // misfit never quotes an exception that was thrown while values were read, as it may hold one.
 func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
 	m := trial.Misfit{States: states, Fix: keepTheType, AtFirstUse: f.Kind == "use"}
-	root, by := f.root(), variables|files|network
+	root, by, readValues := f.root(), variables|files|network, f.Kind == "values" || f.Kind == "use"
 	kind, enum := otherKind.FindStringSubmatch(root.Message), enumShrunk.FindStringSubmatch(root.Message)
 	isMissing := missingClass.MatchString(root.Class + ": " + root.Message)
 	switch change := describeChange(f.Was, f.Now); {
 	case f.Kind == "connector":
 		m.Cause = fmt.Sprintf("%s cannot read it (%s)", f.Name, root.Class)
 		m.Fix = "use the connector's old version, or one that reads its state" + orDropIt
-	case f.Kind == "values" || f.Kind == "use":
+	case readValues:
 		m.Cause = fmt.Sprintf("a saved value cannot be read (%s)", root.Class)
 		m.Fix = "put its classes back as they were" + orDropIt
 	case isMissing:
@@ -149,10 +149,16 @@ func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
 	if states.Operator.SQL && f.Kind != "connector" {
 		m.Fix = "keep the columns, keys, aggregates and TTL of the query as they were, or start it without state"
 	}
-	if isMissing || linkageError.MatchString(root.Class) {
+	if (isMissing && !readValues) || linkageError.MatchString(root.Class) {
 		by = classPath
 	}
+	// Kryo writes Java's own classes field by field, and those change.
+	if c, _ := recognize(f.Thrown); c.by == machine || (readValues && p.Lacks.Java != 0 && p.Lacks.Java != p.java.version) {
+		by = machine
+	}
 	f.Touched.Unseen = false // nothing that ran without the fence was opened
-	m.Cause, m.Doubt = p.shown(m.Cause), p.doubt(trial.AtStart, by, f)
+	if m.Cause, m.Doubt = p.shown(m.Cause), p.doubt(trial.AtStart, by, f); f.OneBackend {
+		m.Doubt = "only one of hashmap and rocksdb refuses it, and the job names neither"
+	}
 	return m
 }

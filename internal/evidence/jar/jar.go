@@ -69,6 +69,8 @@ type Lacks struct {
 	Jars, TaskManagerJars, FileSystems string
 	// Setting names one whose value is not known, and is left out of Config.
 	Setting string
+	// Java is the version that the pod has, or 0.
+	Java int
 }
 
 // Any is the name that stands for all variables, or all files.

@@ -71,7 +71,7 @@ type List struct {
 // Opener opens a file of a snapshot. It may be called by several at once.
 type Opener func(File) (io.ReadSeekCloser, error)
 
-// Cut reads a _metadata file, and samples each operator that has state. How much it reads of other
+// Cut reads a _metadata file, and samples each operator. How much it reads of other
 // files does not grow with the state. It parses none of what it cuts out, since only Flink can.
 func Cut(metadata io.Reader, open Opener) ([]Sample, error) {
 	var p plan
@@ -91,9 +91,7 @@ func Cut(metadata io.Reader, open Opener) ([]Sample, error) {
 			c.cutLists(&s, subtask.lists)
 			o.Subtasks = append(o.Subtasks, s)
 		}
-		if o.Coordinator != nil || o.Subtasks != nil || o.Partial {
-			samples = append(samples, o.Sample)
-		}
+		samples = append(samples, o.Sample)
 	}
 	if err := c.reads.Wait(); err != nil {
 		return nil, err

@@ -102,7 +102,11 @@ final class Bytecode {
                 targets.addAll(((LookupSwitchInsnNode) instruction).labels);
                 targets.add(((LookupSwitchInsnNode) instruction).dflt);
             }
-            for (Object target : targets) joinsAt = Math.max(joinsAt, method.instructions.indexOf((AbstractInsnNode) target));
+            for (Object target : targets) {
+                int to = method.instructions.indexOf((AbstractInsnNode) target);
+                if (to < i && method.name.equals("run")) return always; // a source leaves its loop only as the job ends
+                joinsAt = Math.max(joinsAt, to);
+            }
         }
         return always;
     }

@@ -104,6 +104,7 @@ final class Launch implements Runnable, InvocationHandler {
     ClassLoader taskManagerLoader() throws Exception {
         List added = urls(submitted.get(PipelineOptions.JARS));
         added.addAll(urls(submitted.get(PipelineOptions.CLASSPATHS)));
+        for (Object url : added) ((URL) url).openStream().close(); // or classes would seem to be missing that only this run lacks
         added.addAll(program.getClasspaths());
         Configuration lenient = new Configuration(config);
         lenient.setString("classloader.check-leaked-classloader", "false");

@@ -27,12 +27,12 @@ final class NamedClasses {
         plugins = new URLClassLoader(urls, loader);
     }
 
-    List inSettings(Map settings) {
+    List inSettings(Map settings, String backend) {
         List findings = new ArrayList();
         for (Object key : settings.keySet()) {
             // Flink only logs that a metric reporter is missing, and others are used only at times.
-            boolean sure = ((String) key).matches("state\\.backend(\\.type)?")
-                    || (key.equals("state.backend.rocksdb.options-factory") && (settings.get("state.backend.type") + " " + settings.get("state.backend")).contains("rocksdb"));
+            boolean sure = (backend.equals("other") && key.equals(settings.containsKey("state.backend.type") ? "state.backend.type" : "state.backend"))
+                    || (backend.equals("rocksdb") && key.equals("state.backend.rocksdb.options-factory"));
             check((String) key, String.valueOf(settings.get(key)), sure, plugins, findings);
         }
         return findings;
@@ -59,8 +59,8 @@ final class NamedClasses {
     private void check(String key, String value, boolean sure, ClassLoader in, List findings) {
         if (value.length() > 10000 || !CLASS.matcher(value).find() || !KEY.matcher(key).matches()) return;
         Matcher names = CLASS.matcher(value.trim());
-        // A login module's name is followed by its credentials.
-        for (boolean first = true; names.find() && (first || !key.endsWith("jaas.config")); first = false) {
+        while (names.find()) {
+            if (key.endsWith("jaas.config") && names.start() > 0) return; // a login module's name is followed by its credentials
             String name = names.group(1);
             if (exists(name, in) || !reported.add(name + sure)) continue;
             findings.add(Answer.object(new Object[] {"kind", "named", "name", name, "option", key, "sure", Boolean.valueOf(sure)}));

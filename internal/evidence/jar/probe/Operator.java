@@ -20,7 +20,7 @@ final class Operator {
     final Trial trial;
     final StreamConfig config;
     final int parallelism;
-    /** Is null if it has no saved state. */
+    /** Is null if it is not in the snapshot. */
     final Question.Sample sample;
     final List findings = new ArrayList();
     StreamOperatorFactory factory;
@@ -44,11 +44,12 @@ final class Operator {
             return;
         }
         parts = new Parts(factory);
-        findings.addAll(linkage.check(parts, sample != null));
+        boolean hasState = sample != null && (sample.subtasks.length > 0 || sample.coordinator.length > 0);
+        findings.addAll(linkage.check(parts, hasState));
         findings.addAll(named.inOperator(parts));
         if (Graphs.isBatch(trial.job)) return;
 
-        if (sample != null && (sample.subtasks.length > 0 || sample.coordinator.length > 0)) {
+        if (hasState) {
             new StateCheck(this).run();
         } else if (isOpenable() && parts.include("RichFunction|CheckpointedFunction|UserDefinedFunction", true)) {
             if (!Fence.stands()) {

@@ -44,13 +44,7 @@ final class StateCheck {
                 operator.found("backend", null, null);
                 return;
             }
-            String backend = operator.trial.backend != null ? operator.trial.backend : state.subtask.keyed.length > 0 ? "rocksdb" : "hashmap";
-            refusal = judge(state, backend);
-            // Heap and RocksDB do not always agree. What both refuse, another backend will too.
-            if (refusal != null && operator.trial.backend == null && judge(state, "hashmap") == null) {
-                operator.found("backend", null, null);
-                return;
-            }
+            refusal = judge(state);
         }
         list("kryo", kryo);
         if (refusal != null) operator.findings.add(refusal);
@@ -72,6 +66,17 @@ final class StateCheck {
         needValues.addAll(kryo);
         if (connector.isKnown()) needValues.addAll(filled);
         return true;
+    }
+
+    /** Heap and RocksDB do not always agree. Where the job has neither for sure, only what both refuse is certain. */
+    private Map judge(Saved state) throws Throwable {
+        String named = operator.trial.backend, format = state.subtask.format;
+        if (state.subtask.keyed.length == 0 || (named.equals("unset") && format.equals("heap"))) return judge(state, "hashmap");
+        if (named.matches("hashmap|rocksdb")) return judge(state, named);
+        boolean likeHeap = named.equals("unset") && format.equals("canonical");
+        Map refusal = judge(state, likeHeap ? "hashmap" : "rocksdb");
+        if (refusal != null && judge(state, likeHeap ? "rocksdb" : "hashmap") == null) refusal.put("oneBackend", Boolean.TRUE);
+        return refusal;
     }
 
     /** Returns the finding if Flink refuses the state. Most jobs are sound, and take one attempt. */
@@ -144,7 +149,8 @@ final class StateCheck {
             Map was = Types.saved(state.keyed.get(name)), now = Types.declared(attempt.metaInfo(name));
             // Avro's header may pass a change that then fails as RocksDB rewrites the values.
             if (lazy && Types.uses(now, ".*Avro.*") && !now.equals(was)) needValues.add(name);
-            if (!needValues.contains(name) && !Types.uses(now, OPAQUE)) continue;
+            // A serializer of the job's own may need what open() sets up.
+            if (!needValues.contains(name) && !(opens && attempt.failure == null && Types.uses(now, OPAQUE))) continue;
             for (Object each : keysOf(attempt, (String) name)) {
                 hadValues.add(name);
                 if (!lazy) break;

@@ -12,8 +12,8 @@ final class Touched {
     /** Variables that are not set, with * for all of them, and files that are not there. */
     final Set variables = Collections.synchronizedSet(new HashSet()), files = Collections.synchronizedSet(new HashSet());
     volatile boolean network, wrote;
-    /** Whether code ran that the Fence could not see: a child process, or any code on a JVM without a Fence. */
-    volatile boolean unseen = !Fence.stands();
+    /** Whether it may have reached for more, as a child process may. */
+    volatile boolean unseen;
     /** The first thing that the Fence stopped. */
     volatile String blocked;
 
@@ -24,6 +24,6 @@ final class Touched {
 
     Map describe() {
         return Answer.object(new Object[] {
-            "variables", variables, "files", files, "network", network, "wrote", wrote, "unseen", unseen, "blocked", blocked});
+            "variables", variables, "files", files, "network", network, "wrote", wrote, "unseen", unseen || !Fence.stands(), "blocked", blocked});
     }
 }

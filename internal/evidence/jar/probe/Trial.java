@@ -17,7 +17,7 @@ final class Trial {
     private final Question question;
     private final Launch launch;
     ExecutionConfig execution;
-    /** Is "hashmap" or "rocksdb", or null for a backend that cannot be tried. */
+    /** Is "hashmap", "rocksdb", "other", or "unset", in which case the operator's defaults may name one. */
     String backend;
 
     Trial(Question question, Launch launch, JobGraph job, Answer answer) throws Exception {
@@ -39,7 +39,7 @@ final class Trial {
 
         Linkage linkage = new Linkage(loader);
         NamedClasses named = new NamedClasses(loader, question.pluginJars);
-        say(null, named.inSettings(config.toMap()));
+        say(null, named.inSettings(config.toMap(), backend));
         for (Object each : job.getVerticesSortedTopologicallyFromSources()) {
             JobVertex vertex = (JobVertex) each;
             int parallelism = Math.max(Graphs.parallelism(vertex, job, launch.submitted), 1);
@@ -63,7 +63,7 @@ final class Trial {
         }
     }
 
-    /** If the snapshot has the id that setUidHash gives, Flink takes that one. Go sends a sample for each id that it has. */
+    /** If the snapshot has the id that setUidHash gives, Flink takes that one. */
     private Question.Sample sampleOf(JobVertex vertex, StreamConfig operator) {
         for (Object each : vertex.getOperatorIDs()) {
             OperatorIDPair ids = (OperatorIDPair) each;
@@ -79,9 +79,10 @@ final class Trial {
         Object inCode = new StreamConfig(job.getVerticesAsArray()[0].getConfiguration()).getStateBackend(loader);
         Map options = config.toMap();
         Object named = options.containsKey("state.backend.type") ? options.get("state.backend.type") : options.get("state.backend");
-        String name = (inCode != null ? inCode.getClass().getName() : named != null ? (String) named : "hashmap").trim().toLowerCase(java.util.Locale.ROOT);
+        String name = (inCode != null ? inCode.getClass().getName() : named != null ? (String) named : "").trim().toLowerCase(java.util.Locale.ROOT);
+        if (name.isEmpty()) return "unset";
         if (name.matches("rocksdb|org\\.apache\\.flink\\..*rocksdbstatebackend(factory)?")) return "rocksdb";
-        return name.matches("hashmap|filesystem|jobmanager|org\\.apache\\.flink\\..*\\.(hashmap|fs|memory)statebackend(factory)?") ? "hashmap" : null;
+        return name.matches("hashmap|filesystem|jobmanager|org\\.apache\\.flink\\..*\\.(hashmap|fs|memory)statebackend(factory)?") ? "hashmap" : "other";
     }
 
     /** As it loads, this class runs a program to learn which C library there is. */

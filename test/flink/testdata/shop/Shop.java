@@ -71,8 +71,9 @@ public final class Shop {
                 made = keys.connect(keys.broadcast(rules)).process(new Rules(rules, type));
                 break;
             case "window":
-                made = keys.map(key -> sample(type), typeOf(type)).uid(uid + "-in").keyBy(value -> 1, Types.INT)
-                        .window(TumblingEventTimeWindows.of(Duration.ofHours(1))).reduce((a, b) -> a);
+                KeyedStream<Object, Integer> values = keys.map(key -> sample(type), typeOf(type)).uid(uid + "-in").keyBy(value -> 1, Types.INT);
+                if (o.containsKey("async")) KeyedStream.class.getMethod("enableAsyncState").invoke(values);
+                made = values.window(TumblingEventTimeWindows.of(Duration.ofHours(1))).reduce((a, b) -> a);
                 break;
             case "async":
                 made = AsyncDataStream.unorderedWait(keys.map(key -> sample(type), typeOf(type)).uid(uid + "-in"), new Unanswered<>(), 1, java.util.concurrent.TimeUnit.HOURS, 1000);
