@@ -42,14 +42,18 @@ func (t *tree) Jar(file string) (dist.Jar, error) {
 	if found.content == nil {
 		return nil, dist.ErrNotJar
 	}
-	open, _ := t.jars.LoadOrStore(found, sync.OnceValues(func() (_ dist.Jar, err error) {
-		j := &jar{members: sync.OnceValues(func() ([]*zip.File, error) { return membersOf(found.content) })}
-		if j.summary, err = t.cache.summary(found, j.summarize); err != nil {
-			return nil, err
-		}
-		return j, nil
+	open, _ := t.jars.LoadOrStore(found, sync.OnceValues(func() (dist.Jar, error) {
+		return openJar(found.content, func(summarize func() (summary, error)) (summary, error) { return t.cache.summary(found, summarize) })
 	}))
 	return open.(func() (dist.Jar, error))()
+}
+
+func openJar(content *io.SectionReader, cached func(func() (summary, error)) (summary, error)) (_ dist.Jar, err error) {
+	j := &jar{members: sync.OnceValues(func() ([]*zip.File, error) { return membersOf(content) })}
+	if j.summary, err = cached(j.summarize); err != nil {
+		return nil, err
+	}
+	return j, nil
 }
 
 func membersOf(content *io.SectionReader) ([]*zip.File, error) {

@@ -64,8 +64,8 @@ func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
 		return "the pod's own Java or Python may differ"
 	case by&files != 0 && p.missedOwnFile(f):
 		return "it looks for a file in its home, conf or temporary folder, which are not the pod's"
-	case p.InPod && stage == trial.InMain:
-		return ""
+	case p.InPod && stage == trial.InMain && !has(p.Lacks.File, Any) && !has(p.Lacks.Variable, Any):
+		return p.missed(by, f.Touched)
 	case by&classPath != 0 && p.python != "" && p.java.version > lastWithFence:
 		return "it may add jars by their paths in the image"
 	case by&variables != 0 && p.Lacks.Setting != "":

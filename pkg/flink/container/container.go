@@ -109,7 +109,7 @@ func (c *Container) readEntrypoint() dist.Entrypoint {
 // Variables that envFrom may bring are left to the caller to allow for.
 func (c *Container) Variable(name string) (value string, known bool) {
 	variable, set := c.Pod.Variable(name)
-	if !set {
+	if !set || c.showsVariable(variable) {
 		return c.Env[name], true
 	}
 	return variable.Value, variable.ValueFrom == nil && !strings.Contains(variable.Value, "$(") && !c.w.Resource.Unresolved(variable.Value)

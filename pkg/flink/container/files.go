@@ -11,11 +11,12 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
+	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
 // File is what the container finds at a path. At most one of the fields is set; if none is, nothing is there.
 type File struct {
-	// InImage says that the image's own file or directory is there.
+	// InImage says that the image's own file or directory is there, or one that a live container shows.
 	InImage bool
 	// HiddenBy is a mount over the path that is sure to be empty.
 	HiddenBy *pod.Cover
@@ -25,7 +26,10 @@ type File struct {
 
 // Find looks for a file.
 func (c *Container) Find(file string) File {
-	if mount, name := c.mountAt(file); mount != nil {
+	if c.live() && c.Role == workload.JobManager && c.Kind(file) != dist.Missing && !c.standsIn(file) {
+		return File{InImage: true}
+	}
+	if mount, name := c.mountAt(c.unknownMounts(), file); mount != nil {
 		if cover := pod.CoverOf(c.w, c.Role, name); cover.Hides == truth.Yes && c.Script() == "" {
 			return File{HiddenBy: &cover}
 		}
@@ -39,14 +43,14 @@ func (c *Container) Find(file string) File {
 
 // Mounted reports whether a volume takes the place of what the image has at a path.
 func (c *Container) Mounted(file string) bool {
-	mount, _ := c.mountAt(file)
+	mount, _ := c.mountAt(c.unknownMounts(), file)
 	return mount != nil
 }
 
 // mountAt is the innermost mount on the way to a file, with the file's name as the pod would spell it. The
 // image's links count for both: if /opt/flink leads to /opt/flink-2.1, so does a mount at /opt/flink/plugins.
-func (c *Container) mountAt(file string) (innermost *corev1.VolumeMount, name string) {
-	mounts, deepest := c.Pod.Main().VolumeMounts, ""
+func (c *Container) mountAt(mounts []corev1.VolumeMount, file string) (innermost *corev1.VolumeMount, name string) {
+	deepest := ""
 	if len(mounts) == 0 {
 		return nil, ""
 	}
@@ -78,7 +82,7 @@ func (c *Container) mayAddJars(dir string) string {
 	if found := c.Find(path.Join(dir, "any.jar")); found.Doubt != "" {
 		return found.Doubt
 	}
-	for _, mount := range c.Pod.Main().VolumeMounts {
+	for _, mount := range c.unknownMounts() {
 		otherFile := mount.SubPath != "" && path.Ext(mount.MountPath) != "" && path.Ext(mount.MountPath) != ".jar"
 		if !otherFile && (pod.Within(mount.MountPath, dir) || pod.Within(c.Resolve(mount.MountPath), c.Resolve(dir))) &&
 			c.Find(path.Join(mount.MountPath, "any.jar")).HiddenBy == nil {

@@ -29,7 +29,7 @@ func (c *Container) Unlinked(jar string) Refusal {
 		}
 		return Refusal{truth.Yes, why}
 	}
-	mount, _ := c.mountAt(dir)
+	mount, _ := c.mountAt(c.Pod.Main().VolumeMounts, dir)
 	switch user, known := c.firstUser(); {
 	case !c.Entrypoint.LinksPlugins:
 		return refuse("the entrypoint " + redact.Quote(c.Command()) + " does not read the variable")
@@ -70,7 +70,7 @@ func (c *Container) PluginFolders() (folders []string) {
 			folders = append(folders, folder)
 		}
 	}
-	for _, mount := range c.Pod.Main().VolumeMounts {
+	for _, mount := range c.unknownMounts() {
 		if at := c.Resolve(mount.MountPath); path.Dir(at) == c.Resolve(dir) && mount.SubPath+mount.SubPathExpr == "" {
 			folders = append(folders, path.Join(dir, path.Base(at)))
 		}
@@ -118,7 +118,7 @@ func (c *Container) Serves(scheme string) (served bool, doubt string) {
 
 func (c *Container) variableDoubt() string {
 	_, inPod := c.Pod.Variable(dist.PluginsVariable)
-	if _, known := c.Variable(dist.PluginsVariable); !known || (!inPod && len(c.Pod.Main().EnvFrom) > 0) {
+	if _, known := c.Variable(dist.PluginsVariable); !known || (!inPod && c.MayGainVariables()) {
 		return "a variable that is not in the manifest"
 	}
 	return ""

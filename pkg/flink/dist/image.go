@@ -19,6 +19,14 @@ type Image struct {
 	User    string
 	Volumes []string
 	Files
+	// Live is nil unless the Files and Env are those of a running container like the JobManager's, with its mounts.
+	Live *Live
+}
+
+// Live says how a running container differs from the job's.
+type Live struct {
+	// Unseen are the pod's volumes that an empty one stands in for.
+	Unseen []string
 }
 
 // Files is the file system that a container starts with. Paths are absolute, and links are followed.

@@ -21,8 +21,6 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.PipelineExecutor;
 import org.apache.flink.core.execution.PipelineExecutorFactory;
 import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
-import org.apache.flink.core.fs.FileSystem;
-import org.apache.flink.core.plugin.PluginUtils;
 
 /** Starts the job as an application cluster does, whichever of Flink's APIs it uses, but with itself as the executor. */
 final class Launch implements Runnable, InvocationHandler {
@@ -43,8 +41,7 @@ final class Launch implements Runnable, InvocationHandler {
     }
 
     Object untilExecute() throws Throwable {
-        for (Object name : question.properties.keySet()) System.setProperty((String) name, (String) question.properties.get(name));
-        FileSystem.initialize(config, question.pluginJars.length == 0 ? null : PluginUtils.createPluginManagerFromRootFolder(config));
+        Files.initialize(question, config);
         Fence.raise(this);
         touched = Fence.watch();
         new Thread(this, "main").start();

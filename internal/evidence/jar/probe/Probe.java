@@ -18,10 +18,15 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 public final class Probe extends Thread {
     private final InputStream caller = System.in;
 
-    /** The question comes on standard input, since it may hold secrets. The argument is the file for the answer. */
+    /** The question comes on standard input, since it may hold secrets. The argument is the file for the answer, or --files. */
     public static void main(String[] args) throws Exception {
         try {
-            Question question = new Question(new DataInputStream(new BufferedInputStream(System.in)));
+            DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
+            Question question = new Question(in);
+            if (args[0].equals("--files")) {
+                Files.serve(question, in);
+                halt();
+            }
             new Probe().start();
             System.setIn(new ByteArrayInputStream(new byte[0]));
             answer(question, new Answer(new File(args[0])));
