@@ -14,12 +14,16 @@ import (
 type Changes struct {
 	Add    []Addition
 	Rename Renaming
+	// Overwrite lets an Addition replace a value, and join a mapping that is written on one line. Otherwise only whole lines are added.
+	Overwrite bool
 }
 
-// Addition is a string to add to an object.
+// Addition is a value to add to an object.
 type Addition struct {
 	Path  []string // missing parents are added too
 	Value string
+	// Number writes the Value as one. Otherwise it is a string.
+	Number bool
 }
 
 // Hunk is a run of lines that an edit replaces. The lines have no line ends.
@@ -146,11 +150,15 @@ func (e *editor) change(doc *Document, change Changes) (after *node, cuts []cut,
 	}
 	added, names := doc.root, make([]string, len(change.Add))
 	for i, addition := range change.Add {
-		added, after = added.with(addition.Path, addition.Value), after.with(addition.Path, addition.Value)
+		value := newScalar(stringNode, addition.Value, place{})
+		if addition.Number {
+			value.kind = literalNode
+		}
+		added, after = added.withNode(addition.Path, value), after.withNode(addition.Path, value)
 		names[i] = addition.Path[len(addition.Path)-1]
 	}
 	if len(change.Add) > 0 {
-		insertions, refusal := e.insert(site{doc: doc, entry: entry{at: doc.root.at, value: doc.root}}, added)
+		insertions, refusal := e.insert(site{doc: doc, entry: entry{at: doc.root.at, value: doc.root}, overwrite: change.Overwrite}, added)
 		if refusal != nil {
 			refusal.Err = fmt.Errorf("cannot add %s: %w", strings.Join(names, ", "), refusal.Err)
 			return nil, nil, refusal

@@ -12,6 +12,8 @@ type site struct {
 	doc *Document
 	entry
 	step string // how much deeper the file indents each level
+	// overwrite is that of the Changes, and inFlow says that the key stands in braces.
+	overwrite, inFlow bool
 }
 
 func (s site) refuse(format string) *Error {
@@ -24,6 +26,8 @@ func (e *editor) insert(s site, after *node) ([]cut, *Error) {
 	switch {
 	case before.shared || s.doc.borrowed:
 		return nil, s.refuse("%s is shared through a YAML anchor, so a line added there would change its other uses; give it a mapping of its own")
+	case s.replacedBy(after):
+		return e.replace(s, after)
 	case after.kind != mappingNode:
 		return nil, s.refuse("%s is already there, and only whole lines are added; delete it and run again")
 	case before.kind != mappingNode && !before.isNull():
@@ -45,7 +49,7 @@ func (e *editor) insert(s site, after *node) ([]cut, *Error) {
 		if existing == nil {
 			added = append(added, wanted)
 		} else if existing.value != wanted.value {
-			deeper, refusal := e.insert(site{doc: s.doc, entry: *existing, step: s.step}, wanted.value)
+			deeper, refusal := e.insert(site{doc: s.doc, entry: *existing, step: s.step, overwrite: s.overwrite, inFlow: before.flow}, wanted.value)
 			if refusal != nil {
 				return nil, refusal
 			}
@@ -66,6 +70,8 @@ func (e *editor) insert(s site, after *node) ([]cut, *Error) {
 		insertion = e.above(s.doc, max(s.at.Line, before.at.Line)+1, style.lines(added, indent+s.step, false))
 	case !before.flow && len(before.entries) > 0: // all of its keys are merged in
 		insertion = e.above(s.doc, before.at.Line, style.lines(added, strings.Repeat(" ", before.at.Column-1), false))
+	case s.overwrite:
+		insertion = e.inBraces(s, added)
 	default:
 		return nil, s.refuse("%s is written on one line, and only whole lines are added; give each of its keys a line, or delete an empty {}, and run again")
 	}
@@ -111,7 +117,7 @@ func (s lineStyle) lines(entries []entry, indent string, more bool) []string {
 		key := indent + s.quote(e.key) + ":"
 		switch {
 		case e.value.kind != mappingNode:
-			lines = append(lines, key+" "+s.quote(e.value.text))
+			lines = append(lines, key+" "+s.inline(e.value))
 		case s.flow:
 			lines = slices.Concat(lines, []string{key + " {"}, s.lines(e.value.entries, indent+s.step, false), []string{indent + "}"})
 		default:

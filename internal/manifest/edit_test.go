@@ -80,9 +80,9 @@ func TestEditExtendsALastLineWithoutAnEnd(t *testing.T) {
 
 func TestEditQuotesOnlyWhatNeedsIt(t *testing.T) {
 	edit := editAll("spec:\n  a: 1\n", pin,
-		Addition{[]string{"spec", "config", "dir"}, "s3://b/ha"},
-		Addition{[]string{"spec", "config", "odd"}, "a #b"},
-		Addition{[]string{"spec", "account"}, "no"})
+		Addition{Path: []string{"spec", "config", "dir"}, Value: "s3://b/ha"},
+		Addition{Path: []string{"spec", "config", "odd"}, Value: "a #b"},
+		Addition{Path: []string{"spec", "account"}, Value: "no"})
 
 	assert.Equal(t, "spec:\n  config:\n    max: \"128\"\n    dir: s3://b/ha\n    odd: \"a #b\"\n  account: \"no\"\n  a: 1\n", string(edit.Content))
 }
@@ -113,4 +113,31 @@ func TestARefusedObjectDoesNotHoldUpTheOthers(t *testing.T) {
 
 	assert.Len(t, edit.Refusals, 1)
 	assert.Equal(t, "spec: {}\n---\nspec:\n  config:\n    max: \"128\"\n", string(edit.Content))
+}
+
+func TestOverwriteChangesValuesAndSingleLines(t *testing.T) {
+	nonce := Addition{Path: []string{"job", "nonce"}, Value: "2", Number: true}
+	for before, after := range map[string]string{
+		"job:\n  nonce: 1 # é\n":           "job:\n  nonce: 2 # é\n",
+		"job:\n  nonce: '1'\n":             "job:\n  nonce: 2\n",
+		"job:\n  nonce:\n  a: 1\n":         "job:\n  nonce: 2\n  a: 1\n",
+		"job: {é: 1, nonce: 1}\n":          "job: {é: 1, nonce: 2}\n",
+		"job: {a: 1}\n":                    "job: {\"nonce\": 2, a: 1}\n",
+		"job: {}\n":                        "job: {\"nonce\": 2}\n",
+		"job: null\n":                      "job: {\"nonce\": 2}\n",
+		`{"a":"é","job":{"nonce":1}}`:      `{"a":"é","job":{"nonce":2}}`,
+		`{"a":1}`:                          `{"job": {"nonce": 2}, "a":1}`,
+		"a: &n 1\njob:\n  nonce: *n\n":     "",
+		"job:\n  nonce: >\n    a\n    b\n": "",
+	} {
+		for way, save := range waysToSave(t) {
+			file := Parse("test", []byte(save(before)))
+			edit := file.Edit(map[*Document]Changes{file.Documents[0]: {Add: []Addition{nonce}, Overwrite: true}})
+			if after == "" {
+				assert.Len(t, edit.Refusals, 1, "%s, %s", before, way)
+			} else {
+				assert.Equal(t, save(after), string(edit.Content), "%s, %s: %v", before, way, edit.Refusals)
+			}
+		}
+	}
 }

@@ -100,6 +100,10 @@ func (n *node) put(e entry) {
 
 // with returns a copy of the mapping n in which path leads to a string.
 func (n *node) with(path []string, text string) *node {
+	return n.withNode(path, newScalar(stringNode, text, place{}))
+}
+
+func (n *node) withNode(path []string, value *node) *node {
 	result := newCollection(mappingNode, n.at, len(n.entries)+1)
 	result.flow, result.shared = n.flow, n.shared
 	for _, e := range n.entries {
@@ -110,9 +114,9 @@ func (n *node) with(path []string, text string) *node {
 		added = *e
 	}
 	if len(path) == 1 {
-		added.value = newScalar(stringNode, text, place{})
+		added.value = value
 	} else {
-		added.value = added.value.with(path[1:], text)
+		added.value = added.value.withNode(path[1:], value)
 	}
 	result.put(added)
 	return result
