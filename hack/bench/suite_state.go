@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/flink-guard/flink-guard/hack/flinkprobe"
+	"github.com/flink-guard/flink-guard/test/sample"
 )
 
 const (
@@ -76,7 +77,40 @@ func (b *bench) state(ctx context.Context) (err error) {
 		return err
 	}
 	b.report.memory("`state` of a 1 GiB `_metadata`", peak, 64)
-	return nil
+	return b.findingState(ctx, filepath.Join(job.savepoint, "_metadata"))
+}
+
+// findingState checks that listing and restoring follow the size of a fleet. Its jobs share a directory, which is the hard case.
+func (b *bench) findingState(ctx context.Context, metadataFile string) error {
+	metadata, err := os.ReadFile(metadataFile)
+	if err != nil {
+		return err
+	}
+	fleet := func(name string, n int) (checkpoints, manifests string, err error) {
+		checkpoints = filepath.Join(b.dir, "checkpoints-"+name)
+		jobID := func(i int) string { return fmt.Sprintf("%06x%026x", i+1, 0) }
+		for i := range n {
+			if _, err := b.file(fmt.Sprintf("checkpoints-%s/%s/chk-7/_metadata", name, jobID(i)), metadata); err != nil {
+				return "", "", err
+			}
+		}
+		manifests, err = b.manifests("backup-"+name, n, func(i int) sample.Object {
+			o := sample.Small(fmt.Sprint("job-", i))
+			sample.Config(o)["execution.checkpointing.dir"], sample.Config(o)["execution.checkpointing.savepoint-dir"] = "file://"+checkpoints, "file://"+checkpoints
+			o["status"] = sample.Object{"jobStatus": sample.Object{"jobId": jobID(i)}, "reconciliationStatus": sample.Object{"lastStableSpec": "{}"}}
+			return o
+		})
+		return checkpoints, manifests, err
+	}
+	return errors.Join(
+		b.grow("`state` of a folder of checkpoints", 200, func(name string, n int) (contender, error) {
+			checkpoints, _, err := fleet("list-"+name, n)
+			return b.command("flink-guard", "state", checkpoints).cpuTime(ctx, name), err
+		}),
+		b.grow("`fix --restore` of jobs that share a directory", 200, func(name string, n int) (contender, error) {
+			_, manifests, err := fleet("restore-"+name, n)
+			return b.command("flink-guard", "fix", "--restore", "--diff", manifests).cpuTime(ctx, name), err
+		}))
 }
 
 // writeHugeMetadata writes a file of format 3 in which every subtask has just as much keyed state as still lies inline.

@@ -24,13 +24,14 @@ type fixFlags struct {
 	files   fileFlags
 	options fix.Options
 	diff    bool
+	restore restoreFlags
 }
 
 func newFixCommand() *cobra.Command {
 	var f fixFlags
 	cmd := &cobra.Command{
-		Use:   "fix PATH|-... (--new | --old PATH | --cluster | --keys)",
-		Short: "Write the defaults into manifests, or update old keys",
+		Use:   "fix PATH|-... (--new | --old PATH | --cluster | --keys | --restore)",
+		Short: "Write defaults or restore paths into manifests, or update old keys",
 		Long: `Fix edits your files in place, and keeps their comments and order.
 
 It writes the values that the webhook would fill in. A guessed max parallelism can keep a live job from
@@ -43,11 +44,18 @@ it is proven safe. Applying it restarts the job once.
 --keys renames old spellings, and keys that Flink 2 cannot nest. It renames a key only if every setting
 keeps its value. Applying a renamed key restarts the job.
 
-Standard input is written to standard output. Exit code 2: something could not be read or edited.`,
+--restore finds each stateful job's latest snapshot, and writes its path and a max parallelism that fits.
+A job that --cluster or --old shows to exist also gets a new savepointRedeployNonce. If a snapshot may be
+another job's, it lists the candidates and writes nothing. So give it all of your jobs at once.
+
+Standard input is written to standard output. Exit code 1: --restore left a stateful job without an
+answer. 2: something could not be read or edited.`,
 		Example: `  flink-guard fix --new job.yaml
   flink-guard fix --cluster --diff jobs/
   flink-guard fix --cluster --pin jobs/
-  flink-guard fix --keys jobs/`,
+  flink-guard fix --keys jobs/
+  flink-guard fix --restore --cluster orders.yaml
+  flink-guard fix --restore --before 2027-01-02T14:00:00Z jobs/`,
 		Args: needPaths,
 		RunE: f.run,
 	}
@@ -56,13 +64,19 @@ Standard input is written to standard output. Exit code 2: something could not b
 	cmd.Flags().BoolVar(&f.options.Pin, "pin", false, "with --cluster, set the max parallelism of a job that has none, if that is proven safe")
 	cmd.Flags().BoolVar(&f.diff, "diff", false, "print the changes, and write nothing")
 	registerShowValues(cmd, &f.options.ShowValues)
+	f.restore.register(cmd)
 	f.files.register(cmd)
 	return cmd
 }
 
 func (f *fixFlags) run(cmd *cobra.Command, paths []string) error {
+	f.options.Cluster, f.options.Namespace = f.files.cluster, f.files.namespace != ""
+	if err := f.restore.check(cmd); err != nil {
+		return err
+	} else if f.restore.on {
+		return f.runRestore(cmd, paths)
+	}
 	f.options.Defaults = f.options.New || len(f.files.old) > 0 || f.files.cluster
-	f.options.NamespaceKnown = f.files.namespace != "" || f.files.cluster
 	if !f.options.Defaults && !f.options.Keys {
 		return errors.New("a guessed default can break a live job: pass --new if these jobs were never deployed, else --cluster or --old PATH")
 	}
@@ -77,10 +91,21 @@ func (f *fixFlags) run(cmd *cobra.Command, paths []string) error {
 	for _, why := range choice.Skipped {
 		say(cmd, "%s", why)
 	}
-	return sayUnreadable(cmd, slices.Concat(in.Unreadable, f.apply(cmd, in.files, choice)))
+	edits, failures := f.apply(cmd, in.files, choice)
+	failures = slices.Concat(in.Unreadable, choice.Failures, failures)
+	switch {
+	case len(failures) > 0 || slices.ContainsFunc(edits, func(e manifest.Edit) bool { return len(e.Hunks) > 0 }):
+	case f.options.Keys:
+		say(cmd, "nothing to change")
+	default:
+		say(cmd, "nothing to add")
+	}
+	sayRestarts(cmd, choice.Restarts(edits))
+	return sayUnreadable(cmd, failures)
 }
 
-func (f *fixFlags) apply(cmd *cobra.Command, files []*manifest.File, choice *fix.Choice) (failures []error) {
+// apply gives the edits that it has made.
+func (f *fixFlags) apply(cmd *cobra.Command, files []*manifest.File, choice *fix.Choice) (made []manifest.Edit, failures []error) {
 	interrupted := cmd.Context()
 	if !f.diff {
 		// A signal waits until the file in hand is saved, so that no temporary file is left. It is caught
@@ -90,8 +115,6 @@ func (f *fixFlags) apply(cmd *cobra.Command, files []*manifest.File, choice *fix
 		defer release()
 		context.AfterFunc(interrupted, release) // a second signal does not wait
 	}
-	var restarts []api.Ref
-	changed := false
 	for i, edit := range choice.Edit(files) {
 		if interrupted.Err() != nil {
 			failures = append(failures, errInterrupted)
@@ -100,22 +123,13 @@ func (f *fixFlags) apply(cmd *cobra.Command, files []*manifest.File, choice *fix
 		for _, refusal := range edit.Refusals {
 			failures = append(failures, refusal)
 		}
-		changed = changed || len(edit.Hunks) > 0
 		if err := f.write(cmd, files[i].Name, edit, choice); err != nil {
 			failures = append(failures, err)
 		} else {
-			restarts = append(restarts, choice.Restarts(edit)...)
+			made = append(made, edit)
 		}
 	}
-	switch {
-	case changed || len(failures) > 0:
-	case f.options.Keys:
-		say(cmd, "nothing to change")
-	default:
-		say(cmd, "nothing to add")
-	}
-	sayRestarts(cmd, restarts)
-	return failures
+	return made, failures
 }
 
 var errInterrupted = errors.New("interrupted; each file is either fixed or as it was")
@@ -131,7 +145,12 @@ func (f *fixFlags) write(cmd *cobra.Command, name string, edit manifest.Edit, ch
 		if err := fix.Save(name, edit.Content); err != nil {
 			return err
 		}
-		output = choice.Summary(name, edit)
+		if !f.restore.on { // which has its own
+			output = choice.Summary(name, edit)
+		}
+	}
+	if f.restore.output == "json" {
+		return nil
 	}
 	_, err := cmd.OutOrStdout().Write(output)
 	return err

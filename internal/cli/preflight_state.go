@@ -10,22 +10,30 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/preflight"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 )
 
-// jobsOf lists the resources in the files that run a job.
-func jobsOf(in *input) (jobs []api.Ref) {
+// jobsInSight are the jobs in the files, and a way to list all others too.
+type jobsInSight struct {
+	inFiles []api.Ref
+	all     func() store.Jobs
+}
+
+func jobsOf(in *input) jobsInSight {
+	var jobs []api.Ref
 	for _, step := range in.Steps {
 		if r := step.Object; r != nil && r.RunSpec() != nil && r.RunSpec().Job != nil && !slices.Contains(jobs, r.Ref()) {
 			jobs = append(jobs, r.Ref())
 		}
 	}
-	return jobs
+	return jobsInSight{jobs, in.Jobs}
 }
 
-// useStates reads the snapshots of --state, and gives the jobs that they are for.
-func useStates(ctx context.Context, evidence *preflight.Preflight, jobs []api.Ref, states []string) (given []api.Ref, err error) {
+// useStates tells the evidence whose state is where. It reads the snapshots of --state, and gives the jobs that they are for.
+func useStates(ctx context.Context, evidence *preflight.Preflight, jobs jobsInSight, states []string) (given []api.Ref, err error) {
+	evidence.Among(jobs.all)
 	for _, text := range states {
-		job, path, err := parseState(text, jobs)
+		job, path, err := parseState(text, jobs.inFiles)
 		if err == nil {
 			err = evidence.UseState(ctx, job, path)
 		}

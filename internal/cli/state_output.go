@@ -8,17 +8,20 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/flink-guard/flink-guard/internal/report"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
+	"github.com/flink-guard/flink-guard/pkg/flink/store"
 )
 
 // stateJSON is the output of `state -o json`. What the file does not record is null.
 type stateJSON struct {
 	Format       int               `json:"format"`
+	Time         time.Time         `json:"time"`
 	CheckpointID int64             `json:"checkpointId"`
 	Kind         *snapshot.Kind    `json:"kind"`
 	Type         *string           `json:"type"`
@@ -54,9 +57,9 @@ func nullIfEmpty[T ~string](text T) *T {
 	return &text
 }
 
-func writeStateJSON(w io.Writer, s *snapshot.Snapshot) error {
+func writeStateJSON(w io.Writer, s *snapshot.Snapshot, written time.Time) error {
 	out := stateJSON{
-		Format: s.Format, CheckpointID: s.CheckpointID, Kind: nullIfEmpty(s.Kind), Type: nullIfEmpty(s.Type), Backend: nullIfEmpty(s.Backend),
+		Format: s.Format, Time: written.UTC(), CheckpointID: s.CheckpointID, Kind: nullIfEmpty(s.Kind), Type: nullIfEmpty(s.Type), Backend: nullIfEmpty(s.Backend),
 		Incremental: s.Incremental, Changelog: s.Changelog, Size: s.Size(), MasterStates: s.MasterStates,
 	}
 	for _, o := range s.Operators {
@@ -70,10 +73,11 @@ func writeStateJSON(w io.Writer, s *snapshot.Snapshot) error {
 	return report.WriteJSON(w, out)
 }
 
-func writeStateText(w io.Writer, s *snapshot.Snapshot) error {
+func writeStateText(w io.Writer, s *snapshot.Snapshot, written time.Time) error {
 	buffered := bufio.NewWriter(w)
 	table := tabwriter.NewWriter(buffered, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "Kind:\t%s\n", describeKind(s))
+	fmt.Fprintf(table, "Time:\t%s\n", store.FormatTime(written))
 	fmt.Fprintf(table, "Checkpoint id:\t%d\n", s.CheckpointID)
 	fmt.Fprintf(table, "Format:\t%d (Flink %s)\n", s.Format, s.WrittenBy())
 	fmt.Fprintf(table, "Backend:\t%s\n", describeBackend(s))

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,7 +41,8 @@ func TestStateShowsATable(t *testing.T) {
 		assert.Zero(t, out.code)
 		fmt.Fprintf(&all, "$ flink-guard state %s\n%s%s\n", args, out.stderr, out.stdout)
 	}
-	assertGolden(t, "state.txt", all.String())
+	// The time is that of the checkout.
+	assertGolden(t, "state.txt", regexp.MustCompile(`20\d\d-\S+Z`).ReplaceAllString(all.String(), "TIME"))
 }
 
 func TestStateKeepsNamesText(t *testing.T) {

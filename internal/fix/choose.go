@@ -26,8 +26,8 @@ type Options struct {
 	Pin bool
 	// New says that a resource without an old version was never deployed.
 	New bool
-	// NamespaceKnown says that the namespace of resources that name none is more than a guess.
-	NamespaceKnown bool
+	// Cluster says that the old versions come from one, and Namespace that the user has named that of resources without any.
+	Cluster, Namespace bool
 	// ShowValues shows values that could be secret.
 	ShowValues bool
 }
@@ -36,6 +36,8 @@ type Options struct {
 type Choice struct {
 	// Skipped says, a sentence each, what is left alone and why.
 	Skipped []string
+	// Failures are the resources whose old version was looked for in a namespace that may not be theirs.
+	Failures []error
 
 	options   Options
 	resources map[*manifest.Document]*resource
@@ -55,21 +57,46 @@ type resource struct {
 // Choose works out the changes for each step.
 func Choose(r *dryrun.Run, options Options) *Choice {
 	c := &Choice{options: options, resources: map[*manifest.Document]*resource{}}
+	namesakes := r.Namesakes()
 	for i, chosen := range dryrun.Each(r, r.Steps, func(s *dryrun.Step) *resource { return choose(r, s, options) }) {
-		c.resources[r.Steps[i].Document] = chosen
+		s := r.Steps[i]
+		err := misplaced(s, options, namesakes)
+		if err == nil && lookedUpByGuess(s, options) && !options.New && s.Resource.Kind != api.KindSnapshot {
+			err = fmt.Errorf("it names no namespace, and is not in %s; pass --namespace, or --new if it was never deployed", redact.Quote(s.Resource.Metadata.Namespace))
+		}
+		if err != nil {
+			c.Failures = append(c.Failures, fmt.Errorf("%s: %w", s, err))
+			continue
+		}
+		c.resources[s.Document] = chosen
 		for _, why := range chosen.skipped {
-			c.Skipped = append(c.Skipped, r.Steps[i].String()+" "+why)
+			c.Skipped = append(c.Skipped, s.String()+" "+why)
 		}
 	}
 	return c
 }
 
-// Restarts lists the resources that restart when an edit is applied.
-func (c *Choice) Restarts(edit manifest.Edit) []api.Ref {
+// lookedUpByGuess reports whether a resource is missing from a namespace that only the kubeconfig has chosen.
+func lookedUpByGuess(s *dryrun.Step, options Options) bool {
+	return options.Cluster && s.Old == nil && !options.Namespace && s.Document.Metadata("namespace") == ""
+}
+
+// misplaced fails for such a resource if another namespace has one of its name.
+func misplaced(s *dryrun.Step, options Options, namesakes map[api.Ref][]string) error {
+	if elsewhere := namesakes[api.Ref{Kind: s.Resource.Kind, Name: s.Resource.Metadata.Name}]; len(elsewhere) > 0 && lookedUpByGuess(s, options) {
+		return fmt.Errorf("it names no namespace, and is not in %s but in %s; pass --namespace", redact.Quote(s.Resource.Metadata.Namespace), redact.Quote(elsewhere[0]))
+	}
+	return nil
+}
+
+// Restarts lists the resources that restart when some edits are applied.
+func (c *Choice) Restarts(edits []manifest.Edit) []api.Ref {
 	var refs []api.Ref
-	for _, doc := range edit.Edited {
-		if c.resources[doc].restarts {
-			refs = append(refs, c.resources[doc].ref)
+	for _, edit := range edits {
+		for _, doc := range edit.Edited {
+			if c.resources[doc].restarts {
+				refs = append(refs, c.resources[doc].ref)
+			}
 		}
 	}
 	return refs
@@ -152,6 +179,8 @@ func fillsFor(r *dryrun.Run, s *dryrun.Step, options Options) (fills []defaults.
 			why = "may have been given values that its old file does not show; --cluster can read them"
 		}
 		return fills, why
+	case options.Cluster && !options.New && s.Resource.Kind != api.KindSnapshot:
+		return nil, "is not in the cluster, so it is left alone; add --new if it was never deployed"
 	case len(s.Plan.Fills) == 0:
 		return nil, ""
 	case !options.New:
@@ -160,7 +189,7 @@ func fillsFor(r *dryrun.Run, s *dryrun.Step, options Options) (fills []defaults.
 		return nil, "has a status, so it is not new and is left alone; use --cluster"
 	case r.OldIncomplete():
 		return nil, "may be in an old file that could not be read, so it is left alone"
-	case options.NamespaceKnown || s.Document.Metadata("namespace") != "":
+	case options.Namespace || options.Cluster || s.Document.Metadata("namespace") != "":
 		return s.Plan.Fills, ""
 	}
 	// The namespace in the directory is what keeps two jobs of one name from sharing their HA data.

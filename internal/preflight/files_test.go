@@ -26,7 +26,8 @@ func TestMissingFilesOfAnIncrementalCheckpoint(t *testing.T) {
 	}
 	missing := func(metadata string, s snapshot.Snapshot) ([]string, error) {
 		stored := &store.Snapshot{Dir: dir, File: dir + "/" + metadata, Snapshot: &s}
-		return New(Options{}).stores.MissingFiles(t.Context(), store.SnapshotOf{Job: flinktest.Resolved(t, flinktest.Application), Stored: stored})
+		gaps, err := New(Options{}).stores.Gaps(t.Context(), store.SnapshotOf{Job: flinktest.Resolved(t, flinktest.Application), Stored: stored})
+		return gaps.Missing, err
 	}
 	got, err := missing("0", snapshot.Snapshot{Files: files})
 	require.NoError(t, err)

@@ -3,145 +3,144 @@ package preflight
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
-	"github.com/flink-guard/flink-guard/pkg/flink/store"
+	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 )
 
-const (
-	// maxSearched bounds the jobs and savepoints in one directory, as each costs a request or two.
-	maxSearched = 2000
-	// checkpointsTried is how far back a complete checkpoint is looked for. Failed ones can leave directories behind.
-	checkpointsTried = 50
-	// searchAttempts allows for a running job, which deletes each checkpoint once it has a newer one.
-	searchAttempts = 3
-)
+// maxSearched bounds the folders below one directory, as each costs a request.
+const maxSearched = 100_000
 
-// search is what a checkpoint or savepoint directory holds.
+// found is a folder that has a _metadata.
+type found struct {
+	// key is the snapshotKey of the path.
+	path, key string
+	written   time.Time
+	// id is the job id that the path shows: all of a checkpoint's, the start of a savepoint's, or none.
+	id string
+	// number is the N of chk-N, and zero for any other folder.
+	number int64
+}
+
+func foundAt(dir string, written time.Time) found {
+	return found{path: dir, key: snapshotKey(dir), written: written, id: upgrade.JobIDIn(dir), number: checkpointNumber(path.Base(dir))}
+}
+
+func checkpointNumber(name string) int64 {
+	digits, named := strings.CutPrefix(name, "chk-")
+	if n, err := strconv.ParseInt(digits, 10, 64); named && err == nil {
+		return n
+	}
+	return 0
+}
+
+// newestFirst puts a savepoint ahead of a checkpoint of the same second, as a job stops with one.
+func newestFirst(a, b found) int {
+	return cmp.Or(b.written.Compare(a.written), cmp.Compare(uint64(b.number-1), uint64(a.number-1)), cmp.Compare(a.path, b.path))
+}
+
+// search is what lies below a directory.
 type search struct {
-	newest *store.Snapshot
-	// jobs counts the job ids that have a checkpoint there.
-	jobs int
+	// snapshots come newest first.
+	snapshots []found
+	// jobIDs has each folder that is named by one, with or without a checkpoint in it.
+	jobIDs []string
 }
 
-func (s *stores) search(ctx context.Context, dir store.Place) (search, error) {
-	if err := s.reachable(ctx, dir.Job, dir.Path); err != nil {
-		return search{}, outcome(err)
-	}
-	path := strings.TrimRight(strings.TrimSpace(withoutEntropy(dir.Job, dir.Path)), "/")
-	found, err := s.newest.get(path, func() (found search, err error) {
-		defer s.waits.begin("looking for snapshots in " + redact.Plain(path))("")
-		for range searchAttempts {
-			var newest candidate
-			if newest, found.jobs, err = s.newestIn(ctx, path); err != nil {
-				return found, err
-			} else if newest.path == "" {
-				return found, fs.ErrNotExist
-			}
-			if found.newest, err = s.read(ctx, newest.path); !errors.Is(err, fs.ErrNotExist) {
-				return found, err
-			}
+// searcher goes through the folders below a directory, one level at a time.
+type searcher struct {
+	storage *storage.Storage
+	root    string
+	// everywhere also enters folders that are not of Flink's three layouts: chk-N, JOB-ID/chk-N and savepoint-X.
+	everywhere bool
+
+	mutex sync.Mutex
+	search
+	next    []string
+	visited int
+}
+
+func (s *stores) search(ctx context.Context, dir string, everywhere bool) (search, error) {
+	text := "looking for snapshots in " + redact.Plain(dir)
+	progress := s.waits.begin(text)
+	defer progress("")
+	w := &searcher{storage: s.storage, root: dir, everywhere: everywhere, next: []string{dir}}
+	for len(w.next) > 0 {
+		level := w.next
+		if w.next, w.visited = nil, w.visited+len(level); w.visited > maxSearched {
+			return search{}, fmt.Errorf("it holds more than %d folders", maxSearched)
 		}
-		return found, errors.New("each checkpoint was deleted before it could be read")
-	})
-	return found, outcome(err)
-}
-
-// candidate is a complete snapshot, or the zero value.
-type candidate struct {
-	path    string
-	written time.Time
-}
-
-func isJobID(name string) bool {
-	id, err := hex.DecodeString(name)
-	return err == nil && len(id) == 16
-}
-
-// newestIn knows Flink's three layouts: chk-N, JOB-ID/chk-N and savepoint-X.
-func (s *stores) newestIn(ctx context.Context, dir string) (newest candidate, jobs int, err error) {
-	entries, err := s.storage.List(ctx, dir)
-	if err != nil {
-		return newest, 0, err
-	}
-	if newest, err = s.lastCheckpoint(ctx, dir, entries); err != nil {
-		return newest, 0, err
-	}
-	entries = slices.DeleteFunc(entries, func(e storage.Entry) bool {
-		return !e.Dir || !(isJobID(e.Name) || strings.HasPrefix(e.Name, "savepoint-"))
-	})
-	if len(entries) > maxSearched {
-		return newest, 0, fmt.Errorf("it holds more than %d jobs and savepoints", maxSearched)
-	}
-	found := make([]candidate, len(entries))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(requestsAtOnce)
-	for i, entry := range entries {
-		group.Go(func() (err error) {
-			path := dir + "/" + entry.Name
-			if !isJobID(entry.Name) {
-				found[i], err = s.complete(ctx, path)
-				return err
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(requestsAtOnce)
+		for i, folder := range level {
+			if i%100 == 99 {
+				progress(fmt.Sprintf("%s: %d of %d folders", text, w.visited-len(level)+i+1, w.visited))
 			}
-			below, err := s.storage.List(ctx, path)
-			if err == nil {
-				found[i], err = s.lastCheckpoint(ctx, path, below)
-			}
-			return err
-		})
-	}
-	err = group.Wait()
-	for i, c := range found {
-		if c.path != "" && isJobID(entries[i].Name) {
-			jobs++
+			group.Go(func() error { return w.visit(ctx, folder) })
 		}
-		if c.written.After(newest.written) {
-			newest = c
+		if err := group.Wait(); err != nil {
+			return search{}, err
 		}
 	}
-	return newest, jobs, err
+	slices.SortFunc(w.snapshots, newestFirst)
+	return w.search, nil
 }
 
-func (s *stores) lastCheckpoint(ctx context.Context, dir string, entries []storage.Entry) (candidate, error) {
-	var ids []int64
+func isSnapshotName(name string) bool {
+	return checkpointNumber(name) > 0 || strings.HasPrefix(name, "savepoint-")
+}
+
+func (w *searcher) visit(ctx context.Context, dir string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	entries, err := w.entries(ctx, dir)
+	// A running job deletes folders all the time.
+	if gone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, storage.ErrElsewhere); err != nil && dir == w.root {
+		return err
+	} else if err != nil && !gone {
+		return fmt.Errorf("%s: %w", redact.Quote(strings.TrimPrefix(dir, w.root+"/")), err)
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if at := slices.IndexFunc(entries, func(e storage.Entry) bool { return e.Name == storage.Metadata && !e.Dir }); at >= 0 && dir != w.root {
+		w.snapshots = append(w.snapshots, foundAt(dir, entries[at].Modified))
+		return nil
+	}
+	ofJob := upgrade.IsJobID(path.Base(dir)) || slices.ContainsFunc(entries, func(e storage.Entry) bool { return checkpointNumber(e.Name) > 0 })
 	for _, entry := range entries {
-		if number, ok := strings.CutPrefix(entry.Name, "chk-"); ok && entry.Dir {
-			if id, err := strconv.ParseInt(number, 10, 64); err == nil {
-				ids = append(ids, id)
-			}
+		switch {
+		case !entry.Dir || entry.Name == "lost+found" || (ofJob && (entry.Name == "shared" || entry.Name == "taskowned")):
+		case upgrade.IsJobID(entry.Name) && (w.everywhere || dir == w.root):
+			w.jobIDs, w.next = append(w.jobIDs, entry.Name), append(w.next, dir+"/"+entry.Name)
+		case w.everywhere || isSnapshotName(entry.Name):
+			w.next = append(w.next, dir+"/"+entry.Name)
 		}
 	}
-	slices.SortFunc(ids, func(a, b int64) int { return cmp.Compare(b, a) })
-	for i, id := range ids {
-		if i == checkpointsTried {
-			return candidate{}, fmt.Errorf("none of its last %d checkpoints is complete", checkpointsTried)
-		}
-		if found, err := s.complete(ctx, fmt.Sprintf("%s/chk-%d", dir, id)); err != nil || found.path != "" {
-			return found, err
-		}
-	}
-	return candidate{}, nil
+	return nil
 }
 
-// complete gives the zero candidate for a snapshot that is still being written or has been deleted.
-func (s *stores) complete(ctx context.Context, dir string) (candidate, error) {
-	switch _, entry, err := s.storage.FindSnapshot(ctx, dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		return candidate{}, nil
-	case err != nil:
-		return candidate{}, err
-	default:
-		return candidate{dir, entry.Modified}, nil
+// entries spares the listing of a folder that is named like a snapshot, as that can have thousands of files.
+func (w *searcher) entries(ctx context.Context, dir string) ([]storage.Entry, error) {
+	if name := path.Base(dir); isSnapshotName(name) && dir != w.root {
+		entry, err := w.storage.Stat(ctx, dir+"/"+storage.Metadata)
+		if err == nil {
+			return []storage.Entry{entry}, nil
+		} else if !errors.Is(err, fs.ErrNotExist) || !w.everywhere || checkpointNumber(name) > 0 {
+			return nil, err
+		}
 	}
+	return w.storage.List(ctx, dir)
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
+	"slices"
 	"sync/atomic"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
@@ -18,6 +20,8 @@ import (
 )
 
 const nameTheState = "name the job's state with --state, or pass --cluster"
+
+const searchAttempts = 3
 
 // snapshots implements upgrade.Snapshots: it finds the state that a job would start from.
 type snapshots struct {
@@ -75,21 +79,48 @@ func (s *stores) StartingPoint(ctx context.Context, key upgrade.SnapshotKey) (*s
 	// A snapshot that the caller gives stands in for all but a path in a bucket, which must be there as well.
 	switch given := s.given[key.Job.Resource.Ref()] != nil; {
 	case key.Path != "" && !(given && storage.IsLocal(key.Path)):
-		return s.snapshotAt(ctx, key.Job, key.Path)
+		stored, err := s.snapshotAt(ctx, key.Job, key.Path)
+		return stored, outcome(err)
 	case key.Under == "" || given:
 		return nil, lookup.ErrUnknown
 	}
-	found, err := s.search(ctx, store.Place{Job: key.Job, Path: key.Under})
-	switch own := key.Job.Config.Get(config.CheckpointDir).Origin == config.FromManifest; {
-	case errors.Is(err, lookup.ErrAbsent):
-		// The job may take its first checkpoint, or a savepoint, as it stops.
-		return nil, fixable{errors.New("it holds no complete checkpoint"), "name the job's state with --state"}
-	case err != nil:
-		return nil, err
-	case !isJobID(path.Base(key.Under)) && !key.Job.NamesakeOf(key.Under) && !(own && found.jobs <= 1):
-		return nil, fixable{errors.New("other jobs may keep their checkpoints there too, and the files do not give this job's id"), nameTheState}
-	case found.newest.Damage != nil: // on a local disk, it may still be being written
-		return nil, fixable{fmt.Errorf("the newest checkpoint cannot be read: %w", found.newest.Damage), "try again"}
+	// A running job deletes each checkpoint once it has a newer one.
+	for range searchAttempts {
+		path, err := s.lastCheckpoint(ctx, key)
+		if err != nil {
+			return nil, outcome(err)
+		}
+		switch stored, err := s.readOnce(ctx, path); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, outcome(err)
+		case stored.Damage != nil: // on a local disk, it may still be being written
+			return nil, fixable{fmt.Errorf("the newest checkpoint cannot be read: %w", stored.Damage), "try again"}
+		default:
+			return stored, nil
+		}
+		s.directories.answers.Delete(withoutEntropy(key.Job, key.Under))
 	}
-	return found.newest, nil
+	return nil, outcome(errors.New("each checkpoint was deleted before it could be read"))
+}
+
+// lastCheckpoint finds the job's newest checkpoint in the key's directory.
+func (s *stores) lastCheckpoint(ctx context.Context, key upgrade.SnapshotKey) (string, error) {
+	dir := stateDir{path: withoutEntropy(key.Job, key.Under), origin: key.Job.Config.Get(config.CheckpointDir).Origin}
+	h, err := s.holdings(ctx, store.Search{Job: key.Job}, []stateDir{dir})
+	if err != nil {
+		return "", err
+	}
+	if upgrade.IsJobID(path.Base(dir.path)) {
+		h.take(store.ByJobID, h.dirs[0].unclaimed...)
+	}
+	own := h.sorted()
+	switch at := slices.IndexFunc(own, func(o owned) bool { return o.number > 0 }); {
+	case at >= 0:
+		return own[at].path, nil
+	case len(h.dirs[0].unclaimed) > len(own):
+		return "", fixable{errors.New("other jobs may keep their checkpoints there too, and the files do not give this job's id"), nameTheState}
+	}
+	// The job may take its first checkpoint, or a savepoint, as it stops.
+	return "", fixable{errors.New("it holds no complete checkpoint"), "name the job's state with --state"}
 }

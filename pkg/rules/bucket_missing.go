@@ -14,7 +14,7 @@ var bucketMissing = rule.Rule{
 	Class:   rule.Invalid,
 	Summary: "the bucket of a checkpoint, savepoint or HA directory does not exist",
 	Why: "Flink creates directories, but no buckets. Without the bucket the job does not start or, for savepoints, cannot be upgraded. " +
-		"A store that refuses access proves nothing, and is listed as not checked.",
+		"A store that refuses access proves nothing, and is listed as not checked. So is one at an endpoint that may not be the job's.",
 	Fix:   "Create the bucket, or correct its name.",
 	Needs: lookup.Stores,
 	On:    workload.Runnable,

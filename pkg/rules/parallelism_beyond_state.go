@@ -20,6 +20,7 @@ var parallelismBeyondState = rule.Rule{
 	When:          rule.OnChange,
 	StreamingOnly: true,
 	Inherited:     true,
+	SupersededBy:  []string{"parallelism-range"},
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		state := s.Change.State()
 		o, found := state.Overrun()
@@ -42,7 +43,7 @@ var parallelismBeyondState = rule.Rule{
 		default:
 			report.Fatal().Problem("%s is more than %s can be split into: it has %s", asked, stateIn(o.Operator, state), describeMaxParallelism(o.Limit, o.State.Source))
 		}
-		report.About().Measure(float64(o.Asked.N)).If(state.Restores()).Fix("%s%s", lower, correctEstimate(o.State))
+		report.About(redeployOf(s)).Measure(float64(o.Asked.N)).If(state.Restores()).Fix("%s%s", lower, correctEstimate(o.State))
 	},
 }
 

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"path"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -16,9 +15,10 @@ import (
 var restorePath = rule.Rule{
 	ID:      "restore-path",
 	Class:   rule.Invalid,
-	Summary: "the snapshot that the job would start from is missing, damaged or incomplete",
+	Summary: "the snapshot that the job would start from is missing, damaged, incomplete or archived",
 	Why: "Flink needs the snapshot's `_metadata` and every file that it lists. An incremental checkpoint lists files in the job's `shared` directory " +
 		"by their full paths, so a copy of `chk-N` alone is incomplete, and a bucket's expiry rule can delete files that the newest checkpoint still needs. " +
+		"A file in an archive storage class, such as S3 Glacier or Azure's archive tier, cannot be read until it is restored. " +
 		"For a job that is still running this only warns, as the job may take a whole snapshot before it stops.",
 	Fix:   "Start from a complete snapshot. For a job that is deployed already, pass `--cluster` or `--old`, since its `initialSavepointPath` is not read again.",
 	Needs: lookup.Stores,
@@ -46,24 +46,23 @@ var restorePath = rule.Rule{
 		case outcome == lookup.Absent:
 			report("correct the path").Problem("there is no snapshot at %s", redact.Quote(key.Path))
 		case outcome != lookup.Found:
-		case stored.Damage != nil:
-			report("copy it again, or use another snapshot").Problem("Flink cannot read %s: %v", redact.Quote(stored.File), stored.Damage)
 		default:
-			checkSnapshotFiles(s, report, stored, key.Path == "")
+			gaps := store.GapsIn(s.Workload, stored)
+			if fault := stored.Fault(gaps); fault != "" {
+				report(howToMend(stored, gaps, key.Path == "")).Problem("the snapshot %s %s", redact.Quote(stored.Dir), fault)
+			}
 		}
 	},
 }
 
-func checkSnapshotFiles(s *rule.Subject, report func(fix string) rule.Report, stored *store.Snapshot, running bool) {
-	missing := store.MissingFiles(s.Workload, stored)
-	if len(missing) == 0 {
-		return
+func howToMend(stored *store.Snapshot, gaps store.Gaps, running bool) string {
+	switch {
+	case running:
+		return "upgrade with upgradeMode: savepoint, and check that nothing expires or archives files in the checkpoint directory"
+	case stored.OnlyArchived(gaps):
+		return "restore its files from the archive and wait until they can be read, or use another snapshot"
+	case stored.Damage != nil:
+		return "copy it again, or use another snapshot"
 	}
-	fix := "put them back, or use another snapshot"
-	if running {
-		fix = "upgrade with upgradeMode: savepoint, and check that nothing expires files in the checkpoint directory"
-	}
-	dir, name := path.Split(missing[0])
-	report(fix).Problem("the snapshot %s needs files that are missing or cut short (%d of %d), such as %s in %s",
-		redact.Quote(stored.Dir), len(missing), len(stored.Snapshot.Files), redact.Plain(name), redact.Quote(dir))
+	return "put them back, or use another snapshot"
 }

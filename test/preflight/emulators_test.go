@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob"
+	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flink-guard/flink-guard/internal/evidence/storage"
 	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
@@ -50,4 +52,9 @@ func TestAzure(t *testing.T) {
 		_, err := client.UploadBuffer(t.Context(), "state", key, []byte(content), nil)
 		require.NoError(t, err)
 	})
+
+	_, err = client.ServiceClient().NewContainerClient("state").NewBlobClient("store/many/7").SetTier(t.Context(), blob.AccessTierArchive, nil)
+	require.NoError(t, err)
+	_, err = storage.New().Open(t.Context(), "abfss://state@acct.dfs.core.windows.net/store/many/7")
+	require.ErrorIs(t, err, storage.ErrArchived)
 }

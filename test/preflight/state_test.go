@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -96,6 +99,66 @@ func TestALocalRestorePath(t *testing.T) {
 	assert.NotContains(t, check(dir+"2", "--state", dir).found, "deny restore-path")
 }
 
+func TestAFolderThatEveryMachineHasProvesNoPathMissing(t *testing.T) {
+	bucket(t)
+	mnt := filepath.Dir(write(t, "lost+found", ""))
+	for _, path := range []string{mnt + "/savepoint-1", mnt} {
+		run(t, manifest(t, from("file://"+path)), "--no-image").is(t, "it is not on this machine", "warn not-checked")
+	}
+}
+
+func TestAnArchivedSnapshotCannotBeRestored(t *testing.T) {
+	archive := func(key string, size int64) {
+		admin, err := startS3()
+		require.NoError(t, err)
+		_, err = admin.PutObject(t.Context(), &s3.PutObjectInput{
+			Bucket: new("state"), Key: new(t.Name() + "/" + key), Body: bytes.NewReader(make([]byte, size)), StorageClass: types.StorageClassGlacier,
+		})
+		require.NoError(t, err)
+	}
+	files := putSnapshot(t, "checkpoints/"+jobID+"/chk-9", wide)
+	putSnapshot(t, "checkpoints/"+jobID+"/chk-8", wide)
+	archive("checkpoints/"+jobID+"/chk-9/"+files[2].Path, files[2].Size)
+	run(t, manifest(t, from("s3://state/DIR/checkpoints/"+jobID+"/chk-9"), pinned(720)), "--no-image").is(t, "archive storage class (1 of 16)", "deny restore-path")
+	exit, said := command(t, "fix", "--restore", manifest(t))
+	assert.Equal(t, 1, exit)
+	assert.Contains(t, said, "restore it from the archive first")
+
+	archive("cold/_metadata", 100)
+	run(t, manifest(t, from("s3://state/DIR/cold")), "--no-image").is(t, "Restore its files from the archive", "deny restore-path")
+}
+
+func TestABucketIsMissingOnlyAtTheJobsOwnEndpoint(t *testing.T) {
+	bucket(t)
+	const elsewhere = "state.checkpoints.dir: 's3://aws/c', state.savepoints.dir: 's3://aws/s', high-availability.storageDir: 's3://aws/ha'"
+	const minio, other = "s3.endpoint: 'http://minio:9000'", "state.savepoints.dir: 's3://other/s'"
+	for name, c := range map[string]struct {
+		patches []string
+		found   []string
+	}{
+		"a job that names no endpoint may be on AWS": {[]string{flinktest.Config(elsewhere)}, []string{"warn not-checked"}},
+		"so may its restore path":                    {[]string{flinktest.Config(elsewhere), from("s3://aws/sp")}, []string{"warn not-checked", "warn not-checked"}},
+		"a job that names AWS":                       {[]string{flinktest.Config("s3.endpoint: s3.eu-west-1.amazonaws.com")}, []string{"warn not-checked"}},
+		"the only endpoint":                          {[]string{flinktest.Config(elsewhere + ", " + minio)}, []string{"deny bucket-missing"}},
+		"a bucket with an endpoint of its own":       {[]string{flinktest.Config(other + ", " + minio + ", fs.s3a.bucket.other.endpoint: 'http://ceph'")}, []string{"warn not-checked"}},
+		"another bucket's endpoint":                  {[]string{flinktest.Config(other + ", fs.s3a.bucket.third.endpoint: 'http://ceph'")}, []string{"deny bucket-missing"}},
+		"an access point's alias":                    {[]string{flinktest.Config("state.savepoints.dir: 's3://sp-hrzrlukc5m36ft7o-s3alias/s'")}, []string{"warn not-checked"}},
+		"an access point's ARN":                      {[]string{flinktest.Config(other + ", fs.s3a.bucket.other.accesspoint.arn: 'arn:aws:s3:r:1:accesspoint/sp'")}, []string{"warn not-checked"}},
+	} {
+		got := run(t, manifest(t, c.patches...), "--no-image")
+		assert.ElementsMatch(t, c.found, got.found, "%s: %s", name, got.said)
+	}
+}
+
+func TestCheckpointsInADirectoryWithoutJobIDs(t *testing.T) {
+	flat := flinktest.Config("pipeline.max-parallelism: null, execution.checkpointing.create-subdir: 'false'")
+	putSnapshot(t, "checkpoints/chk-10", wide)
+	spec, err := os.ReadFile(manifest(t, flat))
+	require.NoError(t, err)
+	status := fmt.Sprintf("status: {jobStatus: {state: RUNNING, jobId: '%s'}, reconciliationStatus: {lastReconciledSpec: %q, lastStableSpec: %[2]q}}", jobID, spec)
+	run(t, manifest(t, flat, pinned(128)), "--old", manifest(t, flat, status), "--no-image").is(t, "720 (measured)", "deny max-parallelism-change")
+}
+
 func TestStateThatTheCallerNames(t *testing.T) {
 	putSnapshot(t, "dt=1/wide", wide)
 	run(t, manifest(t), "--no-image", "--state", "s3://state/"+t.Name()+"/dt=1/wide").is(t, "720", "deny max-parallelism-change")
@@ -140,12 +203,14 @@ func TestAnUpgradeStartsFromTheLatestCompleteCheckpoint(t *testing.T) {
 func TestANewJobIsToldOfNewerState(t *testing.T) {
 	const savepoint, checkpoint = "savepoints/savepoint-012345-aaaaaaaaaaaa", "checkpoints/" + jobID + "/chk-7"
 	putSnapshot(t, savepoint, small)
-	run(t, manifest(t), "--no-image").is(t, savepoint, "warn newer-state")
+	run(t, manifest(t), "--no-image").is(t, savepoint, "deny newer-state")
 	run(t, manifest(t, from("s3://state/DIR/"+savepoint)), "--no-image").is(t, "")
 
 	time.Sleep(1100 * time.Millisecond) // S3 keeps whole seconds
 	putSnapshot(t, checkpoint, small)
-	run(t, manifest(t, from("s3://state/DIR/"+savepoint)), "--no-image").is(t, checkpoint, "warn newer-state")
+	run(t, manifest(t, from("s3://state/DIR/"+savepoint)), "--no-image").is(t, checkpoint, "deny newer-state")
+	twin := manifest(t, "metadata: {name: twin}")
+	run(t, manifest(t), twin, "--no-image").is(t, `may be its own: it shares`, "warn newer-state", "warn newer-state")
 	run(t, manifest(t, from("s3://state/DIR/"+checkpoint)), "--no-image").is(t, "")
 
 	shared := write(t, "config.yaml", "state.checkpoints.dir: s3://state/"+t.Name()+"/checkpoints")

@@ -19,6 +19,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/reach"
+	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
 
 // azureHost matches only the hosts that Microsoft runs. A token for one account is good for all of the caller's.
@@ -113,7 +114,8 @@ func (c azureContainer) stat(ctx context.Context, key string) (Entry, error) {
 	if err != nil {
 		return Entry{}, azureError(err)
 	}
-	return Entry{Name: path.Base(key), Size: valueOf(out.ContentLength), Modified: valueOf(out.LastModified)}, nil
+	archived := truth.Of(blob.AccessTier(valueOf(out.AccessTier)) == blob.AccessTierArchive)
+	return Entry{Name: path.Base(key), Size: valueOf(out.ContentLength), Modified: valueOf(out.LastModified), Archived: archived}, nil
 }
 
 func (c azureContainer) open(ctx context.Context, key string, size int64) (io.ReadSeekCloser, error) {
@@ -142,6 +144,7 @@ func (c azureContainer) list(ctx context.Context, dir string, yield func(Entry) 
 		for _, file := range segment.BlobItems {
 			entry, ok := listed(prefix, valueOf(file.Name))
 			properties := valueOf(file.Properties)
+			entry.Archived = truth.Of(valueOf(properties.AccessTier) == blob.AccessTierArchive)
 			if entry.Size, entry.Modified = valueOf(properties.ContentLength), valueOf(properties.LastModified); ok && !yield(entry) {
 				return nil
 			}

@@ -102,3 +102,13 @@ func listed(prefix, key string) (Entry, bool) {
 	name, isDir := strings.CutSuffix(strings.TrimPrefix(key, prefix), "/")
 	return Entry{Name: name, Dir: isDir}, name != ""
 }
+
+// Key is equal for two spellings of one path, such as s3://bucket/dir and s3a://bucket//dir/.
+func Key(text string) string {
+	where, key, err := parse(text)
+	if err != nil {
+		return text
+	}
+	account, _, _ := strings.Cut(where.host, ".")
+	return fmt.Sprint(where.store, "|", account, "|", where.bucket, "|", key)
+}

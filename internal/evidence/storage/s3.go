@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,10 +17,12 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/reach"
+	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
 
 // credentialsTimeout bounds the search for credentials, whose last step asks the machine's metadata service.
@@ -117,7 +120,16 @@ func (b *s3Bucket) stat(ctx context.Context, key string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	return Entry{Name: path.Base(key), Size: aws.ToInt64(out.ContentLength), Modified: aws.ToTime(out.LastModified)}, nil
+	entry := Entry{Name: path.Base(key), Size: aws.ToInt64(out.ContentLength), Modified: aws.ToTime(out.LastModified)}
+	// A restored copy can be read, while the object keeps its class.
+	restored := strings.Contains(aws.ToString(out.Restore), `ongoing-request="false"`)
+	entry.Archived = truth.Of((isArchiveClass(out.StorageClass) || out.ArchiveStatus != "") && !restored)
+	return entry, nil
+}
+
+// isArchiveClass leaves out Glacier Instant Retrieval, which is read like any other class.
+func isArchiveClass(class types.StorageClass) bool {
+	return class == types.StorageClassGlacier || class == types.StorageClassDeepArchive
 }
 
 func (b *s3Bucket) open(ctx context.Context, key string, size int64) (io.ReadSeekCloser, error) {
@@ -145,6 +157,9 @@ func (b *s3Bucket) list(ctx context.Context, dir string, yield func(Entry) bool)
 		}
 		for _, file := range page.Contents {
 			entry, ok := listed(prefix, aws.ToString(file.Key))
+			if class := types.StorageClass(file.StorageClass); isArchiveClass(class) || class == types.StorageClassIntelligentTiering {
+				entry.Archived = truth.Maybe
+			}
 			if entry.Size, entry.Modified = aws.ToInt64(file.Size), aws.ToTime(file.LastModified); ok && !yield(entry) {
 				return nil
 			}

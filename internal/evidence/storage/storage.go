@@ -1,5 +1,5 @@
 // Package storage reads from S3, Google Cloud Storage, Azure and the local disk, by the paths that
-// Flink uses. It cannot write. Of the project it imports only internal/evidence/reach.
+// Flink uses. It cannot write. Of the project it imports only internal/evidence/reach and the packages under pkg/flink.
 //
 // A path chooses a bucket and a key, and nothing else. Endpoints and credentials come from the
 // caller's environment alone, so a manifest cannot send those credentials anywhere.
@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/reach"
+	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
 
 // maxListed bounds one directory's listing.
@@ -32,6 +33,9 @@ func (absence) Is(target error) bool { return target == fs.ErrNotExist }
 // ErrNoBucket says that the whole bucket or container is absent.
 var ErrNoBucket error = absence("the bucket does not exist")
 
+// ErrArchived is for a file that is there, and cannot be read.
+var ErrArchived = errors.New("it is in an archive storage class")
+
 var (
 	errNoFile  error = absence("it does not exist")
 	errTooMany       = fmt.Errorf("the directory has more than %d entries", maxListed)
@@ -44,6 +48,9 @@ type Entry struct {
 	// Size and Modified are those of a file.
 	Size     int64
 	Modified time.Time
+	// Archived says that the file cannot be read until it is restored from an archive storage class.
+	// Only Stat can be sure of that, so a listing may say Maybe.
+	Archived truth.Value
 }
 
 // bucket is all that is asked of a store.
@@ -154,6 +161,9 @@ func (s *Storage) Open(ctx context.Context, path string) (io.ReadSeekCloser, err
 func (s *Storage) openEntry(ctx context.Context, path string, entry Entry) (io.ReadSeekCloser, error) {
 	if entry.Dir {
 		return nil, errors.New("it is a directory")
+	}
+	if entry.Archived == truth.Yes {
+		return nil, ErrArchived
 	}
 	b, key, err := s.locate(ctx, path)
 	if err != nil {

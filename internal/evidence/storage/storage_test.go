@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/reach"
+	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
 
 func TestAPathChoosesOnlyABucketAndAKey(t *testing.T) {
@@ -116,16 +117,64 @@ func TestABucketInAnotherRegionIsFound(t *testing.T) {
 	assert.NoError(t, err)
 }
 
-func TestAJobsOwnEndpointNeedsTheCallersWord(t *testing.T) {
-	fakeAWS(t, "")
+func TestTheCallersEndpointIsHeldAgainstTheJobs(t *testing.T) {
+	const aws, local = "s3.eu-west-1.amazonaws.com", "http://127.0.0.1:9000"
 	t.Setenv(gcsEmulator, "")
-	assert.NoError(t, New().CheckEndpoint(t.Context(), "s3://b/x", "s3.eu-west-1.amazonaws.com"))
-	for _, endpoint := range []string{"http://minio:9000", "s3.amazonaws.com.example", "https://example/.amazonaws.com", "${ENDPOINT}"} {
-		assert.ErrorContains(t, New().CheckEndpoint(t.Context(), "s3://b/x", endpoint), "AWS_ENDPOINT_URL_S3", endpoint)
+	for _, c := range []struct {
+		callers, jobs string
+		same          bool
+		fails         string
+	}{
+		{"", "", true, ""},
+		{"", aws, true, ""},
+		{"https://" + aws, "", true, ""},
+		{local, "127.0.0.1:9000", true, ""},
+		{local, "http://minio:9000", false, ""},
+		{local, "", false, ""},
+		{local, aws, false, "unset AWS_ENDPOINT_URL_S3"},
+		{"https://" + aws, "http://minio:9000", false, "; set AWS_ENDPOINT_URL_S3"},
+		{"", "s3.amazonaws.com.example", false, "; set AWS_ENDPOINT_URL_S3"},
+		{"", "https://example/.amazonaws.com", false, "; set AWS_ENDPOINT_URL_S3"},
+		{"", "${ENDPOINT}", false, "; set AWS_ENDPOINT_URL_S3"},
+	} {
+		fakeAWS(t, c.callers)
+		same, err := New().CheckEndpoint(t.Context(), "s3://b/x", c.jobs)
+		if assert.Equal(t, c.same, same, c); c.fails == "" {
+			assert.NoError(t, err, c)
+		} else {
+			assert.ErrorContains(t, err, c.fails, c)
+		}
 	}
-	assert.ErrorContains(t, New().CheckEndpoint(t.Context(), "gs://b/x", "http://gcs:4443"), gcsEmulator)
-	fakeAWS(t, "http://127.0.0.1:9000")
-	assert.NoError(t, New().CheckEndpoint(t.Context(), "s3://b/x", "http://minio:9000"))
+	_, err := New().CheckEndpoint(t.Context(), "gs://b/x", "http://gcs:4443")
+	assert.ErrorContains(t, err, gcsEmulator)
+}
+
+// No S3 server that runs on one machine can restore from an archive, so these are AWS's documented headers.
+func TestAnArchivedFileCannotBeReadUntilItIsRestored(t *testing.T) {
+	const class, restore = "X-Amz-Storage-Class", "X-Amz-Restore"
+	for _, c := range []struct {
+		headers map[string]string
+		want    truth.Value
+	}{
+		{nil, truth.No},
+		{map[string]string{class: "GLACIER_IR"}, truth.No},
+		{map[string]string{class: "INTELLIGENT_TIERING"}, truth.No},
+		{map[string]string{class: "INTELLIGENT_TIERING", "X-Amz-Archive-Status": "ARCHIVE_ACCESS"}, truth.Yes},
+		{map[string]string{class: "DEEP_ARCHIVE"}, truth.Yes},
+		{map[string]string{class: "GLACIER", restore: `ongoing-request="true"`}, truth.Yes},
+		{map[string]string{class: "GLACIER", restore: `ongoing-request="false", expiry-date="Fri, 21 Dec 2040 00:00:00 GMT"`}, truth.No},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			for name, value := range c.headers {
+				w.Header().Set(name, value)
+			}
+		}))
+		fakeAWS(t, server.URL)
+		entry, err := New().Stat(t.Context(), "s3://b/file")
+		require.NoError(t, err)
+		assert.Equal(t, c.want, entry.Archived, c.headers)
+		server.Close()
+	}
 }
 
 func TestAzureCredentialsStayWithTheirAccount(t *testing.T) {

@@ -4,26 +4,25 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
-	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
 // Stores reads those places. Answers may be shared, and must not be changed.
 type Stores interface {
+	upgrade.Locator
 	// Bucket is absent only if the whole bucket of a directory is.
 	Bucket(ctx context.Context, dir Place) (struct{}, error)
 	File(ctx context.Context, file Place) (struct{}, error)
 	// StartingPoint reads the snapshot that a job would start from. It is absent only if the key has a Path.
 	StartingPoint(ctx context.Context, key upgrade.SnapshotKey) (*Snapshot, error)
-	// NewestIn reads the newest snapshot in a checkpoint or savepoint directory.
-	NewestIn(ctx context.Context, dir Place) (*Snapshot, error)
-	// MissingFiles lists the files of a snapshot that are absent or too short.
-	MissingFiles(ctx context.Context, of SnapshotOf) ([]string, error)
+	// Latest looks for a job's newest state in its directories. It is absent if they hold none that could be the job's.
+	Latest(ctx context.Context, search Search) (*Latest, error)
+	// Gaps looks for the files of a snapshot.
+	Gaps(ctx context.Context, of SnapshotOf) (Gaps, error)
 }
 
 // Source is where a request has its Stores.
@@ -35,16 +34,6 @@ type Place struct {
 	Path string
 }
 
-// Snapshot is a checkpoint or savepoint in storage.
-type Snapshot struct {
-	// Dir holds its metadata File, which was last changed at Written.
-	Dir, File string
-	Written   time.Time
-	// Snapshot is nil if the file is damaged, and Damage then says how.
-	Snapshot *snapshot.Snapshot
-	Damage   error
-}
-
 // SnapshotOf is a snapshot that a job would restore.
 type SnapshotOf struct {
 	Job    *workload.Workload
@@ -54,8 +43,7 @@ type SnapshotOf struct {
 var (
 	askBucket        = lookup.Define(Source, Stores.Bucket, func(p Place) string { return "the bucket " + redact.Quote(BucketOf(p.Path)) })
 	askFile          = lookup.Define(Source, Stores.File, func(p Place) string { return "the file " + redact.Quote(p.Path) })
-	askNewestIn      = lookup.Define(Source, Stores.NewestIn, func(p Place) string { return "for earlier state in " + redact.Quote(p.Path) })
-	askMissing       = lookup.Define(Source, Stores.MissingFiles, func(of SnapshotOf) string { return "the files of " + redact.Quote(of.Stored.Dir) })
+	askGaps          = lookup.Define(Source, Stores.Gaps, func(of SnapshotOf) string { return "the files of " + redact.Quote(of.Stored.Dir) })
 	askStartingPoint = lookup.Define(Source, Stores.StartingPoint, func(key upgrade.SnapshotKey) string { return "the snapshot " + redact.Quote(key.Path+key.Under) })
 )
 
@@ -87,15 +75,10 @@ func File(w *workload.Workload, path string) lookup.Outcome {
 	return outcome
 }
 
-// NewestIn reads the newest snapshot in a checkpoint or savepoint directory.
-func NewestIn(w *workload.Workload, dir string) (*Snapshot, lookup.Outcome) {
-	return askNewestIn.Ask(w.Evidence, Place{Job: w, Path: dir})
-}
-
-// MissingFiles lists the files of a snapshot that are absent or too short.
-func MissingFiles(w *workload.Workload, of *Snapshot) []string {
-	missing, _ := askMissing.Ask(w.Evidence, SnapshotOf{Job: w, Stored: of})
-	return missing
+// GapsIn looks for the files of a snapshot.
+func GapsIn(w *workload.Workload, of *Snapshot) Gaps {
+	gaps, _ := askGaps.Ask(w.Evidence, SnapshotOf{Job: w, Stored: of})
+	return gaps
 }
 
 // StartingPoint reads the snapshot that the job starts from after a change.

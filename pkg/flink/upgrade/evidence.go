@@ -123,6 +123,9 @@ func (s State) Snapshot() (*snapshot.Snapshot, lookup.Outcome) {
 	return askSnapshot.Ask(key.Job.Evidence, key)
 }
 
+// flat reports whether the job writes its checkpoints straight into its checkpoint dir, with no folder for its id.
+func (s State) flat() bool { return s.writer.Config.Get("state.checkpoints.create-subdir").Is("false") }
+
 // CheckpointDir is the directory that has the job's own chk-N directories. Without a job id to go by, it is
 // the one above. It is empty if the job has none, or none that is known.
 func (s State) CheckpointDir() string {
@@ -132,7 +135,7 @@ func (s State) CheckpointDir() string {
 	dir := strings.TrimRight(strings.TrimSpace(s.writer.Config.Get(config.CheckpointDir).Text), "/")
 	h := s.writer.History()
 	// Only an upgrade through HA metadata keeps the job id.
-	if deployed := h.Reconciled().Spec; h.Job.ID != "" && (!s.starting || deployed.Job.UpgradeMode == api.ModeLastState) {
+	if deployed := h.Reconciled().Spec; h.Job.ID != "" && !s.flat() && (!s.starting || deployed.Job.UpgradeMode == api.ModeLastState) {
 		dir += "/" + h.Job.ID
 	}
 	return dir

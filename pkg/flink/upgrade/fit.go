@@ -27,11 +27,8 @@ func (s State) Clash() (clash Clash, found bool) {
 	}
 	w := s.change.New
 	n, set := w.ExplicitMaxParallelism()
-	var before int64
-	if s.Own() {
-		before, _ = s.writer.ExplicitMaxParallelism()
-	}
-	dropped := before > 0 && w.Config.Get(config.MaxParallelism).IsUnset()
+	before := s.pinned()
+	dropped := before > 0 && s.Own() && w.Config.Get(config.MaxParallelism).IsUnset()
 	if (set && n == before) || (!set && !dropped) || s.Restores() == truth.No {
 		return clash, false
 	}
@@ -81,17 +78,19 @@ type Overrun struct {
 
 // Overrun compares the new job's parallelism with the state's max parallelism. It leaves out
 // a parallelism that is above the job's own max parallelism, as Flink refuses that before it reads any state.
+// The exception is a job that already has that fault, where only the record shows that it is no harmless one.
 func (s State) Overrun() (overrun Overrun, found bool) {
 	if mapping := s.Mapping(); mapping != nil {
 		return mapping.overrun()
 	}
 	w := s.change.New
 	widest := w.WidestParallelism()
-	if s.Restores() == truth.No || w.Reactive() || !widest.Known || (s.Own() && !ScalesUp(s.writer, w)) {
+	_, neverRan := s.recordedMisfit()
+	if s.Restores() == truth.No || w.Reactive() || !widest.Known || (s.Own() && !neverRan && !ScalesUp(s.writer, w)) {
 		return overrun, false
 	}
 	m := s.MaxParallelism()
-	if n, set := w.ExplicitMaxParallelism(); m.FromCode || (set && (widest.N > n || m.Accepts(n) != truth.Yes)) || w.Config.Get(config.MaxParallelism).IsUnknown() {
+	if n, set := w.ExplicitMaxParallelism(); m.FromCode || (set && ((widest.N > n && !neverRan) || m.Accepts(n) != truth.Yes)) || w.Config.Get(config.MaxParallelism).IsUnknown() {
 		return overrun, false
 	}
 	if !m.Known() {

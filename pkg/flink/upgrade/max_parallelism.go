@@ -81,6 +81,9 @@ func (s State) MaxParallelism() MaxParallelism {
 		return s.inSnapshot(meta)
 	}
 	if s.writer == nil {
+		if n := s.pinned(); n > 0 {
+			return MaxParallelism{N: n, Source: Declared, Uniform: truth.Yes}
+		}
 		return MaxParallelism{Restored: s.Where == Path}
 	}
 	if !s.starting {
@@ -140,9 +143,9 @@ func adapts(w *workload.Workload) bool {
 // measured sums up the parts. One that differs from the key that the job ran with has its figure from the code.
 func (s State) measured(parts []part) MaxParallelism {
 	m := MaxParallelism{Source: Measured, Uniform: truth.Yes, parts: parts}
-	var declared, ranAt int64
+	declared := s.pinned()
+	var ranAt int64
 	if s.writer != nil {
-		declared, _ = s.writer.ExplicitMaxParallelism()
 		ranAt = s.writer.Parallelism().N
 	}
 	if s.Assumed() && s.writer.Resource.Filled(string(config.MaxParallelism)) {
@@ -193,7 +196,7 @@ func (s State) unmeasured() MaxParallelism {
 	if record.FromCode {
 		return MaxParallelism{N: record.MaxParallelism, Source: Measured, Uniform: truth.Yes, FromCode: true}
 	}
-	if n, pinned := w.ExplicitMaxParallelism(); pinned {
+	if n := s.pinned(); n > 0 {
 		return MaxParallelism{N: n, Source: Declared, Uniform: truth.Yes}
 	}
 	p := w.WidestParallelism().N

@@ -60,7 +60,7 @@ func (s State) record() api.StateRecord {
 	switch {
 	case byUser && n >= s.writer.WidestParallelism().N:
 		return api.StateRecord{MaxParallelism: n, Source: fromUser, Restored: record.Restored && !outdated}
-	case outdated:
+	case outdated || record.Source == ofJobID:
 		return api.StateRecord{}
 	case record.MaxParallelism == 0 && !record.Restored && s.writer.Cluster != nil:
 		return s.inheritedRecord()

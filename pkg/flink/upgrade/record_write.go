@@ -32,9 +32,7 @@ func (c Change) Record() (figure, record string) {
 	if c.specShows(next) {
 		next = api.StateRecord{}
 	}
-	if next.MaxParallelism > 0 || next.Restored {
-		c.tie(&next, kept)
-	}
+	c.tie(&next, kept)
 	if next.Outdated = kept.Outdated; n > 0 && n != next.MaxParallelism && n != kept.Outdated {
 		next.Outdated = n
 	}
@@ -48,11 +46,22 @@ func (c Change) Record() (figure, record string) {
 	if next.Outdated == next.MaxParallelism || (next.Outdated == kept.MaxParallelism && kept.Source != fromUser) {
 		next.Outdated = 0
 	}
+	if misfit, found := c.misfitRecord(); found && !givenNow {
+		misfit.Outdated = next.Outdated
+		return figure, misfit.String()
+	}
 	return figure, next.String()
 }
 
 // tie notes in a record which state it describes.
 func (c Change) tie(record *api.StateRecord, kept api.StateRecord) {
+	if c.Old == nil && c.New.Stateful() && !c.New.HasRestorePath() {
+		// The API server drops the status of a new object before it is validated, and that may be the only sign of a backup.
+		record.JobID = c.New.Resource.Past().JobID
+	}
+	if record.MaxParallelism == 0 && !record.Restored {
+		return
+	}
 	if record.RedeployNonce = kept.RedeployNonce; c.New.Spec.Job.SavepointRedeployNonce.Set {
 		record.RedeployNonce = c.New.Spec.Job.SavepointRedeployNonce.Text
 	} else if deployed := c.deployed(); deployed != nil && deployed.Job != nil && deployed.Job.SavepointRedeployNonce.Set {

@@ -201,12 +201,6 @@ func (s State) DeletesOwnPath() bool {
 		held.Checkpoints().Retention != running.RetainOnCancellation
 }
 
-// takenBy goes by Flink's names: <job id>/chk-7, and savepoint-<six digits of the job id>-<random>.
-func takenBy(jobID, path string) bool {
-	const shortID = 6
-	return len(jobID) > shortID && (strings.Contains(path, "/"+jobID+"/chk-") || strings.Contains(path, "/savepoint-"+jobID[:shortID]+"-"))
-}
-
 // live reports whether the state is still in the hands of a job, so that the way it is stopped decides.
 func (s State) live() bool { return s.Path == "" && (s.Where == HAMetadata || s.Where == Checkpoint) }
 

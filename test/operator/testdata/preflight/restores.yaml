@@ -95,5 +95,5 @@ created-anew-beside-its-state:
   steps:
     - {job: {state: suspended}, want: stopped}
     - {delete: Background, want: copy-left}
-    - {<<: *on-disk, create: application, dryRun: true, warned: newer-state, says: "file://${latest}"}
+    - {<<: *on-disk, create: application, dryRun: true, denied: newer-state, says: "file://${latest}"}
     - {<<: *on-disk, create: application, job: {initialSavepointPath: "file://${latest}"}, fixes: newer-state, want: kept}
