@@ -140,7 +140,7 @@ func TestAStatefulJobThatIsGoneOrRenamedIsReported(t *testing.T) {
 }
 
 func TestOnlyAStatefulJobThatIsCertainlyGoneDrawsAWarning(t *testing.T) {
-	child := edited(orders, "metadata:\n", "metadata:\n  ownerReferences: [{kind: FlinkBlueGreenDeployment, name: parent}]\n")
+	child := edited(orders, "metadata:\n", "metadata:\n  ownerReferences: [{kind: FlinkBlueGreenDeployment, name: parent}]\n", "name: orders", "name: parent-blue")
 
 	assert.Empty(t, checkChange(t, exported(child), "").results(t))
 	assert.Empty(t, checkChange(t, edited(orders, "last-state", "stateless"), "").rules(t, "warn"))

@@ -33,6 +33,10 @@ func TestARenamedJobMustRestoreItsState(t *testing.T) {
 	mounted := func(text, script string) string {
 		return edited(text, "  job:\n", "  podTemplate: {spec: {volumes: [{name: script, configMap: {name: "+script+"}}]}}\n  job:\n")
 	}
+	chart := func(name, image, args string) string { // the name feeds the directories and the arguments
+		text := edited(strings.ReplaceAll(orders, "orders", name), "  job:\n", "  job:\n    args: ["+strings.ReplaceAll(args, "NAME", name)+"]\n")
+		return strings.NewReplacer("/"+name+":", "/"+image+":", name+".jar", image+".jar").Replace(text)
+	}
 	for name, test := range map[string]struct{ old, next, action string }{
 		"another name":                         {orders, renamed, "deny"},
 		"another name and directories":         {orders, ownDirs, "deny"},
@@ -56,6 +60,10 @@ func TestARenamedJobMustRestoreItsState(t *testing.T) {
 		"a chart that repeats the name":        {mounted(orders, "orders"), strings.ReplaceAll(mounted(orders, "orders"), "orders", "orders-v2"), "deny"},
 		"a new revision with other pods":       {mounted(orders, "a"), mounted(edited(ownDirs, "name: checkout", "name: orders-v2"), "b"), "deny"},
 		"a new revision of another program":    {orders, edited(unrelated, "name: refunds", "name: orders-v2"), "warn"},
+		"a chart that labels the job":          {chart("orders", "jobs", "--job-name, NAME"), chart("checkout", "jobs", "--job-name, NAME"), "deny"},
+		"a chart that names a consumer group":  {chart("orders", "jobs", "--group.id=shop-NAME"), chart("checkout", "jobs", "--group.id=shop-NAME"), "deny"},
+		"a chart with the old job's own image": {chart("orders", "orders", "NAME"), chart("checkout", "orders", "NAME"), "deny"},
+		"a chart whose name may pick the job":  {chart("orders", "jobs", "NAME.sql"), chart("checkout", "jobs", "NAME.sql"), "warn"},
 		"another shard":                        {strings.ReplaceAll(orders, "orders", "shard-1"), strings.ReplaceAll(orders, "orders", "shard-2"), ""},
 		"the old job stays":                    {orders, orders + "---\n" + ownDirs, ""},
 	} {

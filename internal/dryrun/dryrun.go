@@ -112,6 +112,7 @@ func New(ctx context.Context, set *Set, options Options) *Run {
 		}
 	}
 	r.plan(func(s *Step) guard.Mutation { return r.mutate(s.Resource, s.Old) })
+	r.addCommit()
 	return r
 }
 
@@ -145,7 +146,7 @@ func (r *Run) Compared() bool { return r.options.Old != nil || r.options.Fleet !
 func (s *Step) takeStatus() {
 	s.Exported = s.Resource.Deployed()
 	if s.Old == nil {
-		s.Resource.Status = api.Status{}
+		s.Resource.Status, s.Resource.Unapplied = api.Status{}, true
 	} else {
 		s.Resource.Status = s.Old.Status
 	}

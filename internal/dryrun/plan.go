@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
@@ -99,16 +100,16 @@ func sizeOf(w *workload.Workload) *report.Size {
 	}
 	taskManagers, counted := w.TaskManagers()
 	if w.Is(workload.SessionJob) {
-		cpu, cpuKnown := w.CPU(workload.TaskManager)
-		memory := w.Memory(workload.TaskManager)
-		if !counted || !cpuKnown || !memory.Sound() {
+		cpu, cpuKnown := pod.CPU(w, workload.TaskManager)
+		memory, memoryKnown := pod.Memory(w, workload.TaskManager)
+		if !counted || !cpuKnown || !memoryKnown {
 			return nil
 		}
-		return &report.Size{Pods: taskManagers, CPU: float64(taskManagers) * cpu, Memory: float64(taskManagers) * float64(memory.Process)}
+		return &report.Size{Pods: taskManagers, CPU: float64(taskManagers) * cpu, Memory: float64(taskManagers) * memory}
 	}
 	jobManagers, _ := w.JobManagers()
-	cpu, cpuKnown := w.TotalCPU()
-	memory, memoryKnown := w.TotalMemory()
+	cpu, cpuKnown := pod.TotalCPU(w)
+	memory, memoryKnown := pod.TotalMemory(w)
 	if !cpuKnown || !memoryKnown || math.IsInf(cpu, 0) || math.IsNaN(cpu) {
 		return nil
 	}

@@ -3,6 +3,7 @@ package dryrun
 import (
 	"context"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,13 +25,19 @@ type traits struct {
 	program string
 	// template is the program without the job's name in its arguments, and with only the stem in its image and jar.
 	template string
+	// labelled is the program without the arguments that only tell the job its own name, as in --job-name orders.
+	labelled string
+	// dedicated is the template and the pods without the job's name. An old job has it only if its image or jar is named after it.
+	dedicated string
 	// stem is the name without an ending such as -v2 or -new.
 	stem string
 	// pods is the pod template's spec. Jobs that share a program often differ there, in variables or mounted files.
 	pods string
 	// dir is the checkpoint directory, if no other job uses it.
-	dir  string
-	name string
+	dir string
+	// dirPattern is the checkpoint directory without the job's name, if that is in it.
+	dirPattern string
+	name       string
 	// restores is the directory above the savepoint that a new job starts from, or an old job's savepoint directory.
 	restores string
 }
@@ -49,6 +56,10 @@ var likenesses = []struct {
 	{true, func(t traits) [2]string { return [2]string{t.template, t.dir} }},
 	{true, func(t traits) [2]string { return [2]string{t.template, t.stem} }},
 	{true, func(t traits) [2]string { return [2]string{t.program, t.stem} }},
+	// A chart puts the name into directories and arguments. But an argument may also pick one of the jobs in a jar.
+	{true, func(t traits) [2]string { return [2]string{t.labelled, t.pods} }},
+	{true, func(t traits) [2]string { return [2]string{t.dedicated, t.dirPattern} }},
+	{false, func(t traits) [2]string { return [2]string{t.template, t.dirPattern} }},
 	{false, func(t traits) [2]string { return [2]string{t.dir, t.dir} }},
 	{false, func(t traits) [2]string { return [2]string{t.program, t.program} }},
 	{false, func(t traits) [2]string { return [2]string{t.name, t.name} }},
@@ -139,7 +150,9 @@ func (r *Run) candidates() (removed, created []candidate) {
 	for _, s := range r.removed {
 		if w := r.before.resolveQuietly(s.Object); w.Stateful() {
 			t := traitsOf(w)
-			t.restores = dirOf(w, config.SavepointDir)
+			if t.restores = dirOf(w, config.SavepointDir); !namesItsCode(w, t.stem) {
+				t.dedicated = ""
+			}
 			removed = append(removed, candidate{s, t})
 		}
 	}
@@ -172,7 +185,9 @@ func traitsOf(w *workload.Workload) traits {
 	t.stem = revisionEnding().ReplaceAllString(t.name, "")
 	// A directory that the job only inherits says nothing about which job it is.
 	if w.Config.Get(config.CheckpointDir).Origin == config.FromManifest {
-		t.dir = dirOf(w, config.CheckpointDir)
+		if t.dir = dirOf(w, config.CheckpointDir); strings.Contains(t.dir, t.name) {
+			t.dirPattern = withoutLast(t.dir, t.name)
+		}
 	}
 
 	job := w.Spec.Job
@@ -190,6 +205,7 @@ func traitsOf(w *workload.Workload) traits {
 		code, args := fmt.Sprintf("%q %q %q ", image, versionNumber().ReplaceAllString(jar, ""), job.EntryClass), fmt.Sprint(job.Args)
 		t.program = code + args
 		t.template = strings.ReplaceAll(code, t.name, t.stem) + strings.NewReplacer(t.name, "\n", t.stem, "\n").Replace(args)
+		t.labelled = code + fmt.Sprintf("%q", withoutLabels(job.Args, t.name))
 	}
 
 	var template struct {
@@ -197,7 +213,41 @@ func traitsOf(w *workload.Workload) traits {
 	}
 	_ = json.Unmarshal(w.Spec.PodTemplate.JSON(), &template, api.DecodeOptions) // without a template, the spec is nil
 	t.pods = fmt.Sprint(template.Spec, jobParameters(w))                        // fmt sorts the keys of maps
+	if t.template != "" {
+		t.dedicated = t.template + strings.ReplaceAll(t.pods, t.name, "\n")
+	}
 	return t
+}
+
+// withoutLast cuts out the last mention of a name, as an earlier one is more often that of a team or a bucket.
+func withoutLast(text, name string) string {
+	at := strings.LastIndex(text, name)
+	return text[:at] + "\n" + text[at+len(name):]
+}
+
+var labelFlag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(((job|app|application|service|pipeline).?name)|(group|client|app|application).?id|group|prefix|(checkpoint|state).*)$`)
+})
+
+// withoutLabels cuts a name out of the values of flags that label a job and its output, and do not say what it does.
+func withoutLabels(args []api.Scalar, name string) []string {
+	kept := make([]string, len(args))
+	for i, arg := range args {
+		flag, _, joined := strings.Cut(arg.Text, "=")
+		if !joined && i > 0 {
+			flag = args[i-1].Text
+		}
+		if kept[i] = arg.Text; labelFlag().MatchString(flag) {
+			kept[i] = strings.ReplaceAll(arg.Text, name, "\n")
+		}
+	}
+	return kept
+}
+
+// namesItsCode reports whether a job's image or jar is named after it, and so holds no other job.
+func namesItsCode(w *workload.Workload, stem string) bool {
+	jar := versionNumber().ReplaceAllString(path.Base(pod.JarURI(w)), "")
+	return path.Base(pod.ParseImage(w.Spec.Image).Name) == stem || strings.TrimRight(strings.TrimSuffix(jar, ".jar"), "-_") == stem
 }
 
 // jobParameters are the keys that Flink does not know, which the job's own code may read.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -27,8 +28,8 @@ func (p *page) pods() {
 	} else {
 		p.row("JobManagers", unknown)
 	}
-	cpu, cpuKnown := p.TotalCPU()
-	memory, memoryKnown := p.TotalMemory()
+	cpu, cpuKnown := pod.TotalCPU(p.Workload)
+	memory, memoryKnown := pod.TotalMemory(p.Workload)
 	total := cmp.Or(amounts(cpu, cpuKnown, int64(memory), memoryKnown), unknown)
 	if p.OnDemand() && total != unknown {
 		total += " before any job runs"

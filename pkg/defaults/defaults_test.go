@@ -118,7 +118,7 @@ func TestCreate(t *testing.T) {
 		},
 		"obeys skip-defaults":       {sent: []string{"metadata: {annotations: {flink-guard.io/skip-defaults: pipeline.max-parallelism}}"}, gains: notThePin},
 		"fills no canary":           {sent: []string{"metadata: {labels: {flink.apache.org/canary: 'true'}}"}},
-		"fills no blue/green child": {sent: []string{"metadata: {ownerReferences: [{kind: FlinkBlueGreenDeployment, name: o}]}"}},
+		"fills no blue/green child": {sent: []string{"metadata: {name: o-blue, ownerReferences: [{kind: FlinkBlueGreenDeployment, name: o}]}"}},
 		"fills a blue/green template": {
 			sent:  []string{"{kind: FlinkBlueGreenDeployment, spec: null}", "spec: {template: {spec: {job: {parallelism: 1}}}}"},
 			gains: []string{"spec: {template: {" + pinned + "}}", "spec: {template: {" + account + "}}", listed("pipeline.max-parallelism,spec.serviceAccount")},

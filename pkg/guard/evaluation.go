@@ -27,7 +27,9 @@ type evaluation struct {
 	verdict  Verdict
 	reporter rule.Reporter
 	// inherited has the findings for the subject's session jobs, by rule.
-	inherited map[string][]rule.Finding
+	inherited map[*rule.Rule][]jobFinding
+	// jobsAffected says whether the request changes what the subject's session jobs inherit, once that is known.
+	jobsAffected *bool
 	// movedOn says whether the old object has left the spec that last ran well, once that is known.
 	movedOn *bool
 }
@@ -40,11 +42,18 @@ func (g *Guard) begin(ctx context.Context, req Request) *evaluation {
 	subject := &rule.Subject{
 		Workload: w, Change: upgrade.Plan(nil, w), Operation: req.Operation, Sent: req.Sent, Limits: limits, Foreground: req.Foreground,
 	}
-	// Nothing of a canary was ever judged, so it is a new resource once it loses its label.
-	if req.Operation == rule.Update && (!req.Old.Canary() || req.Old.Deployed()) {
+	e := &evaluation{ctx: ctx, guard: g, request: req, subject: subject, settings: settings, raisedBy: raisedBy}
+	if req.Operation == rule.Update && !e.wasNeverJudged() {
 		subject.Change.Old = w.Edited(req.Old)
 	}
-	return &evaluation{ctx: ctx, guard: g, request: req, subject: subject, settings: settings, raisedBy: raisedBy}
+	return e
+}
+
+// wasNeverJudged is true of a canary, which is thus a new resource once it loses its label. Only its status tells
+// it from a job that got the label later, and that is not believed against the rules that protect the platform.
+func (e *evaluation) wasNeverJudged() bool {
+	old := e.request.Old
+	return old.NeverRuns() || (old.Canary() && !e.request.Object.Canary() && e.breaksPlatformRules())
 }
 
 func (e *evaluation) planDefaults(settings *policy.Settings) defaults.Plan {
@@ -52,7 +61,7 @@ func (e *evaluation) planDefaults(settings *policy.Settings) defaults.Plan {
 	if write.Old == nil && e.request.Operation == rule.Update {
 		write.Old = write.New.Edited(e.request.Old)
 	}
-	return defaults.For(write)
+	return defaults.For(write).WithBreaches(e.breaches())
 }
 
 // applyRules runs all but the Last rules.
@@ -62,6 +71,7 @@ func (e *evaluation) applyRules() {
 			e.apply(c)
 		}
 	}
+	e.refuseForgedBreaches()
 	e.dropSuperseded()
 	if undecided := e.request.Undecided; undecided.Path != "" {
 		e.verdict.Findings = slices.DeleteFunc(e.verdict.Findings, func(f rule.Finding) bool { return f.Field == undecided })
@@ -110,13 +120,13 @@ func (e *evaluation) wanted(action rule.Action) bool {
 	return action != rule.Ignore && (action != rule.Note || !e.request.SkipNotes)
 }
 
-// run gives a rule's findings for one subject and, if the rule is inherited, its jobs.
+// run gives a rule's findings for one subject and, if that is a session cluster, its jobs.
 func (e *evaluation) run(c check, s *rule.Subject) []rule.Finding {
 	findings := e.runOne(c, s)
-	if !c.Inherited || !s.Is(workload.SessionCluster) || s.Operation != rule.Update {
+	if !s.Is(workload.SessionCluster) || !(inherits(c, s) || e.binds(c)) {
 		return findings
 	}
-	return append(findings, e.forJobs(c, s)...)
+	return append(findings, e.forJobs(c, s, findings)...)
 }
 
 func (e *evaluation) runOne(c check, s *rule.Subject) (findings []rule.Finding) {

@@ -152,7 +152,7 @@ func TestALookUpThatFailsLiftsNoDenialAndIsReported(t *testing.T) {
 			got := w.findings(t, g, (&server{world: w, failAt: failAt, staysDown: rapid.Bool().Draw(t, "stays down")}).sources())
 			require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
 			// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
-			if !slices.ContainsFunc(w.neighbours, func(r *api.Resource) bool { return r.Summary().TooLarge() }) {
+			if !slices.ContainsFunc(w.neighbours, func(r *api.Resource) bool { return r.Summary().Cut() }) {
 				require.Equal(t, deniedBy(want), deniedBy(got))
 			}
 		}

@@ -26,7 +26,8 @@ func (e *evaluation) ratcheted(c check) []rule.Finding {
 	case c.When == rule.AnySpec:
 		admit(findings, e.hadIn(c, upgrade.Plan(nil, old)), notNew)
 		if slices.ContainsFunc(findings, rule.Finding.Denies) && e.movedOnFromStable() {
-			admit(findings, e.hadIn(c, upgrade.Plan(nil, old.LastStable())), rollback)
+			stableHad := e.hadIn(c, upgrade.Plan(nil, old.LastStable()))
+			admit(findings, func(f rule.Finding) bool { return stableHad(f) && e.believes(c, f) }, rollback)
 		}
 	case c.When == rule.OnUpdate && c.Class == rule.Custom && e.movedOnFromStable(): // built-in rules go by what runs
 		stands := e.hadIn(c, upgrade.Plan(old.LastStable(), e.subject.Workload))
@@ -51,7 +52,12 @@ func admit(findings []rule.Finding, isOld func(rule.Finding) bool, because strin
 
 // hadIn gives a test for the denials that another change has too, and at least as badly.
 func (e *evaluation) hadIn(c check, other upgrade.Change) func(rule.Finding) bool {
-	had := worstByProblem(e.run(c, e.subject.With(other)))
+	return among(e.run(c, e.subject.With(other)))
+}
+
+// among gives a test for the denials that are among some findings, and at least as bad there.
+func among(findings []rule.Finding) func(rule.Finding) bool {
+	had := worstByProblem(findings)
 	return func(f rule.Finding) bool {
 		badness, ok := had[f.Identity]
 		return ok && f.Badness <= badness

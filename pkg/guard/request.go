@@ -36,22 +36,11 @@ type Request struct {
 	BreakGlass bool
 }
 
-// canary reports whether the request is about an object that was created as a
-// canary, which the operator never deploys. A label put on later does not make one.
-func (req *Request) canary() bool {
-	switch req.Operation {
-	case rule.Update:
-		return req.Object.Canary() && req.Old.Canary() && !req.Old.Deployed()
-	case rule.Delete:
-		return req.Old.Canary() && !req.Old.Deployed()
-	case rule.Audit:
-		return req.Object.Canary() && !req.Object.Deployed()
-	default:
-		return req.Object.Canary()
-	}
-}
-
-// judged is false for a canary, and for an object that is already being deleted.
+// judged is false for an object that was created as a canary, and for one that is already being deleted.
 func (req *Request) judged() bool {
-	return !req.canary() && (req.Operation == rule.Create || !cmp.Or(req.Old, req.Object).Terminating())
+	if req.Operation == rule.Create {
+		return !req.Object.Canary()
+	}
+	stored := cmp.Or(req.Old, req.Object)
+	return !stored.Terminating() && !(stored.NeverRuns() && cmp.Or(req.Object, stored).Canary())
 }

@@ -31,6 +31,14 @@ type Limits struct {
 	StoragePrefixes       []string // may hold {namespace}
 }
 
+// None reports whether there is no limit at all.
+func (l *Limits) None() bool {
+	return l.MinCheckpointInterval == 0 && l.MaxCheckpointInterval == 0 && !l.BoundSize() && len(l.StoragePrefixes) == 0
+}
+
+// BoundSize reports whether the pods are limited, in number, CPU or memory.
+func (l *Limits) BoundSize() bool { return l.MaxTaskManagers > 0 || l.MaxCPU > 0 || l.MaxMemory > 0 }
+
 // Subject is what a rule looks at.
 type Subject struct {
 	*workload.Workload
@@ -52,19 +60,27 @@ type Subject struct {
 func (s *Subject) StatefulJobs() iter.Seq2[*api.Resource, *Subject] {
 	return func(yield func(*api.Resource, *Subject) bool) {
 		for _, job := range s.SessionJobs() {
-			if job.Terminating() || job.Spec.Job == nil || !job.Spec.Job.UpgradeMode.Stateful() {
-				continue
-			}
-			change := upgrade.Plan(nil, s.Hosting(job))
-			if s.Change.Old != nil {
-				change.Old = s.Change.Old.Hosting(job)
-			}
-			hosted := s.With(change)
-			if hosted.Inherited = true; !yield(job, hosted) {
+			if Hostable(job) && job.Spec.Job.UpgradeMode.Stateful() && !yield(job, s.Hosted(job)) {
 				return
 			}
 		}
 	}
+}
+
+// Hostable reports whether a session job is one that its cluster may have to run.
+func Hostable(job *api.Resource) bool {
+	return !job.Terminating() && !job.NeverRuns() && job.Spec.Job != nil
+}
+
+// Hosted is a session job as the change of its cluster, s, affects it.
+func (s *Subject) Hosted(job *api.Resource) *Subject {
+	change := upgrade.Plan(nil, s.Hosting(job))
+	if s.Change.Old != nil {
+		change.Old = s.Change.Old.Hosting(job)
+	}
+	hosted := s.With(change)
+	hosted.Inherited = true
+	return hosted
 }
 
 // With is s about another change.

@@ -14,8 +14,8 @@ var autoscalerConfig = rule.Rule{
 	Class:   rule.Invalid,
 	Summary: "an autoscaler setting that the operator refuses",
 	Why: "With the autoscaler on, the operator checks its scale factors, utilization bounds and excluded periods. " +
-		"From 1.16 it also refuses a metrics window that is shorter than its reconcile interval. " +
-		"If flink-guard does not know the operator's version, a check that only some releases make is a warning.",
+		"From 1.16 it also checks its memory and effectiveness thresholds, and refuses a metrics window that is shorter than its reconcile interval. " +
+		"If flink-guard does not know the operator's version, a check that only some releases make is a warning, [unless a refusal could lose state](verdicts.md#what-the-operator-may-refuse).",
 	Fix: "Use a value in the range that the message gives.",
 	On:  workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
@@ -33,12 +33,13 @@ var autoscalerConfig = rule.Rule{
 				}
 			}
 		}
-		const metricsWindow = "job.autoscaler.metrics.window"
+		const metricsWindow, reconcileInterval = "job.autoscaler.metrics.window", "kubernetes.operator.reconcile.interval"
 		window, ok := s.Config.Duration(metricsWindow)
-		if interval, known := s.Config.Duration("kubernetes.operator.reconcile.interval"); ok && known && window < interval {
-			r.AtValue(s.Config.Get(metricsWindow)).If(s.Operator.AtLeast(1, 16)).
+		if interval, known := s.Config.Duration(reconcileInterval); ok && known && window < interval {
+			report := r.AtValue(s.Config.Get(metricsWindow)).
 				Problem("a window of %s is shorter than the operator's reconcile interval, so it never holds two samples", value.FormatDuration(window)).
 				Fix("raise it to at least %s", value.FormatDuration(interval))
+			ifRefused(s, report, s.Operator.AtLeast(1, 16), setsTheSame(s.Config.Get(metricsWindow), s.Config.Get(reconcileInterval)))
 		}
 	},
 }
@@ -59,12 +60,19 @@ func checkRange(s *rule.Subject, r *rule.Reporter, allowed workload.Range) {
 	} else if allowed.BelowTarget {
 		allowed.High = 1
 	}
-	switch v := s.Config.Get(allowed.Setting); {
+	var report rule.Report
+	v := s.Config.Get(allowed.Setting)
+	switch {
 	case number < allowed.Low:
-		r.AtValue(v).Measure(allowed.Low-number).If(allowed.CheckedBy(s.Workload)).
-			Problem("%s is below %s of %g", v, low, allowed.Low).Fix("use %g or more", allowed.Low)
+		report = r.AtValue(v).Measure(allowed.Low-number).Problem("%s is below %s of %g", v, low, allowed.Low).Fix("use %g or more", allowed.Low)
 	case number > allowed.High:
-		r.AtValue(v).Measure(number-allowed.High).If(allowed.CheckedBy(s.Workload)).
-			Problem("%s is above %s of %g", v, high, allowed.High).Fix("use %g or less", allowed.High)
+		report = r.AtValue(v).Measure(number-allowed.High).Problem("%s is above %s of %g", v, high, allowed.High).Fix("use %g or less", allowed.High)
+	default:
+		return
 	}
+	bounds := []config.Value{v}
+	if allowed.AboveTarget || allowed.BelowTarget {
+		bounds = append(bounds, s.Config.Get(workload.UtilizationTarget))
+	}
+	ifRefused(s, report, allowed.CheckedBy(s.Workload), setsTheSame(bounds...))
 }

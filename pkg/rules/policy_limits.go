@@ -2,11 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
-	"github.com/flink-guard/flink-guard/pkg/flink/redact"
+	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -16,15 +15,18 @@ var policyLimits = rule.Rule{
 	ID:      "policy-limits",
 	Class:   rule.Unsafe,
 	Summary: "a resource outside the limits that the policy sets",
-	Why: "The policy can limit the checkpoint interval, the number of TaskManagers, total CPU and memory, and where state is stored and restored from. " +
+	Why: "The policy can limit the checkpoint interval, the number of TaskManagers, total CPU and memory, and every path that a job or a FlinkStateSnapshot writes, deletes or restores from. " +
+		"Sidecars count, and so do the TaskManagers that Flink keeps in reserve. " +
 		"With the autoscaler on, the limits apply to the largest size that it may give the job. " +
 		"A job that is already over a limit can still be changed, unless the change takes it further over.",
 	Fix: "Stay within the limit, or ask the platform team for an exemption.",
-	On:  workload.Runnable,
+	On:  workload.Runnable | workload.Snapshot,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		checkIntervalLimits(s, r)
-		checkSizeLimits(s, r)
-		checkAutoscalerLimits(s, r)
+		if !s.Is(workload.Snapshot) {
+			checkIntervalLimits(s, r)
+			checkSizeLimits(s, r)
+			checkAutoscalerLimits(s, r)
+		}
 		checkStorageLimits(s, r)
 	},
 }
@@ -52,11 +54,7 @@ func checkSizeLimits(s *rule.Subject, r *rule.Reporter) {
 	limits := s.Limits
 	if limits.MaxTaskManagers > 0 {
 		if pods, _ := s.TaskManagers(); pods > limits.MaxTaskManagers {
-			slots, _ := s.Slots()
-			field, fix := s.ParallelismField(s.WidestParallelism()), fmt.Sprintf("lower the parallelism to %d or less, or add slots", limits.MaxTaskManagers*slots)
-			if s.Spec.TaskManager.Replicas.Set {
-				field, fix = s.Field("taskManager.replicas"), fmt.Sprintf("use at most %d replicas", limits.MaxTaskManagers)
-			}
+			field, fix := howToUseFewer(s)
 			r.AtField(field).About("pods").Measure(float64(pods)).
 				Problem("this takes %d TaskManager pods, above the policy's limit of %d", pods, limits.MaxTaskManagers).Fix("%s", fix)
 		}
@@ -66,43 +64,45 @@ func checkSizeLimits(s *rule.Subject, r *rule.Reporter) {
 		field = "job.parallelism"
 	}
 	if limits.MaxCPU > 0 {
-		if cores, known := s.TotalCPU(); known && cores > limits.MaxCPU*(1+1e-9) { // allow for rounding in the sum
+		if cores, known := pod.TotalCPU(s.Workload); known && cores > limits.MaxCPU*(1+1e-9) { // allow for rounding in the sum
 			r.At(field).About("cpu").Measure(cores).Problem("all pods together request %.6g CPUs, above the policy's limit of %g", cores, limits.MaxCPU).
-				Fix("use fewer or smaller TaskManagers")
+				Fix("%s", howToUseLess(s))
 		}
 	}
 	if limits.MaxMemory > 0 {
-		if bytes, known := s.TotalMemory(); known && bytes > float64(limits.MaxMemory) {
+		if bytes, known := pod.TotalMemory(s.Workload); known && bytes > float64(limits.MaxMemory) {
 			r.At(field).About("memory").Measure(bytes).
 				Problem("all pods together request %s of memory, above the policy's limit of %s",
 					value.RoughMemory(int64(min(bytes, 1<<62))), value.RoughMemory(limits.MaxMemory)).
-				Fix("use fewer or smaller TaskManagers")
+				Fix("%s", howToUseLess(s))
 		}
 	}
 }
 
-func checkStorageLimits(s *rule.Subject, r *rule.Reporter) {
-	namespace := s.Resource.Metadata.Namespace
-	if len(s.Limits.StoragePrefixes) == 0 || s.Resource.Unresolved(namespace) {
-		return
+// howToUseFewer gives the place that asks for too many TaskManagers, and what to do there.
+func howToUseFewer(s *rule.Subject) (api.Field, string) {
+	limit := s.Limits.MaxTaskManagers
+	needed, _ := s.NeededTaskManagers()
+	slots, _ := s.Slots()
+	switch least, by := s.LeastTaskManagers(); {
+	case least > limit:
+		return s.FieldOf(by), "lower it, or remove it"
+	case needed <= limit:
+		return s.FieldOf(s.Config.Get(workload.RedundantTaskManagers)), fmt.Sprintf("keep at most %d redundant ones", limit-needed)
+	case s.Spec.TaskManager.Replicas.Set:
+		return s.Field("taskManager.replicas"), fmt.Sprintf("use at most %d replicas", max(limit-s.RedundantTaskManagers(), 1))
+	case s.Spec.Standalone() && s.Config.Literal(workload.StandaloneReplicas).IsSet():
+		return s.ConfigField(workload.StandaloneReplicas), "remove it"
 	}
-	prefixes := make([]string, len(s.Limits.StoragePrefixes))
-	for i, prefix := range s.Limits.StoragePrefixes {
-		prefixes[i] = strings.ReplaceAll(prefix, "{namespace}", namespace)
-	}
-	check := func(text string, at func() rule.Report) {
-		path := strings.TrimSpace(text) + "/"
-		if strings.Contains(path, "/../") || !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
-			at().OfValue(text).Problem("%s is outside the storage that the policy allows", redact.Quote(text)).
-				Fix("use a directory under %s", redact.Plain(strings.Join(prefixes, " or ")))
+	return s.ParallelismField(s.WidestParallelism()),
+		fmt.Sprintf("lower the parallelism to %d or less, or add slots", max(limit-s.RedundantTaskManagers(), 1)*slots)
+}
+
+func howToUseLess(s *rule.Subject) string {
+	for _, role := range workload.Roles {
+		if pod.Merged(s.Workload, role).HasOtherContainers() {
+			return "use fewer or smaller TaskManagers, or smaller sidecars and init containers"
 		}
 	}
-	for _, dir := range append(slices.Clip(s.StateDirs()), s.Config.Get(config.RestorePath)) {
-		if dir.IsGiven() && dir.Origin != config.FromSessionCluster {
-			check(dir.Text, func() rule.Report { return r.AtValue(dir) })
-		}
-	}
-	if job := s.Spec.Job; job != nil && job.HasInitialSavepoint() && !s.Resource.Unresolved(job.InitialSavepointPath) {
-		check(job.InitialSavepointPath, func() rule.Report { return r.At("job.initialSavepointPath") })
-	}
+	return "use fewer or smaller TaskManagers"
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/value"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -15,8 +16,7 @@ import (
 // checkAutoscalerLimits applies the limits to the largest size that the autoscaler may give a job. The operator
 // scales a job without writing its spec, so the webhook never sees that size.
 func checkAutoscalerLimits(s *rule.Subject, r *rule.Reporter) {
-	limits := s.Limits
-	if !s.Is(workload.Jobs) || (limits.MaxTaskManagers == 0 && limits.MaxCPU == 0 && limits.MaxMemory == 0) || !autoscales(s.Workload) {
+	if !s.Is(workload.Jobs) || !s.Limits.BoundSize() || !autoscales(s.Workload) {
 		return
 	}
 	now, counted := s.TaskManagers()
@@ -29,12 +29,13 @@ func checkAutoscalerLimits(s *rule.Subject, r *rule.Reporter) {
 	if most, explicit := s.ExplicitMaxParallelism(); explicit {
 		ceiling = min(ceiling, most)
 	}
-	reach := min((ceiling+slots-1)/slots, taskManagersInQuota(s.Workload))
+	redundant := s.RedundantTaskManagers()
+	reach := min((ceiling+slots-1)/slots, taskManagersInQuota(s.Workload)) + redundant
 	if reach <= allowed {
 		return
 	}
-	v := s.Config.Get(config.AutoscalerVertexMax)
-	report := r.AtValue(v).About("autoscaler").Measure(float64(reach)/float64(allowed)).Fix("set it to at most %d", allowed*slots).SetTo(strconv.FormatInt(allowed*slots, 10))
+	v, most := s.Config.Get(config.AutoscalerVertexMax), (allowed-redundant)*slots
+	report := r.AtValue(v).About("autoscaler").Measure(float64(reach)/float64(allowed)).Fix("set it to at most %d", most).SetTo(strconv.FormatInt(most, 10))
 	if v.IsSet() {
 		report.Problem("the autoscaler may scale this job to %d TaskManager pods, and the policy's limit on %s allows %d", reach, limit, allowed)
 	} else {
@@ -54,15 +55,15 @@ func autoscales(w *workload.Workload) bool {
 func allowedTaskManagers(s *rule.Subject) (allowed int64, limit string) {
 	allowed, limit = cmp.Or(s.Limits.MaxTaskManagers, math.MaxInt32), "pods"
 	jobManagers, _ := s.JobManagers()
-	narrow := func(name string, total, perJobManager, perTaskManager float64) {
+	narrow := func(name string, total float64, perPod func(*workload.Workload, *workload.Role) (float64, bool)) {
+		perJobManager, _ := perPod(s.Workload, workload.JobManager)
+		perTaskManager, _ := perPod(s.Workload, workload.TaskManager)
 		if fit := podsIn(total-float64(jobManagers)*perJobManager, perTaskManager); total > 0 && fit < allowed {
 			allowed, limit = fit, name
 		}
 	}
-	jobManagerCPU, _ := s.CPU(workload.JobManager)
-	taskManagerCPU, _ := s.CPU(workload.TaskManager)
-	narrow("CPU", s.Limits.MaxCPU, jobManagerCPU, taskManagerCPU)
-	narrow("memory", float64(s.Limits.MaxMemory), float64(s.Memory(workload.JobManager).Process), float64(s.Memory(workload.TaskManager).Process))
+	narrow("CPU", s.Limits.MaxCPU, pod.CPU)
+	narrow("memory", float64(s.Limits.MaxMemory), pod.Memory)
 	return allowed, limit
 }
 

@@ -15,7 +15,7 @@ var resourceQuota = rule.Rule{
 	Class:   rule.Cluster,
 	Summary: "the pods do not fit into a ResourceQuota",
 	Why: "Pods beyond the quota are not created, and the job waits for slots. What the old pods free is counted, except for blue/green, " +
-		"whose two sides run at once. A job that can run on fewer TaskManagers only warns. " +
+		"whose two sides run at once. The CLI adds up the clusters in the files. A job that can run on fewer TaskManagers only warns. " +
 		"A quota on CPU or memory also refuses a container that does not state its own.",
 	Fix:   "Ask for less, or raise the quota.",
 	Needs: lookup.Objects,
@@ -32,6 +32,7 @@ var resourceQuota = rule.Rule{
 		if !known {
 			return
 		}
+		fit.Of, fit.Commit = s.Resource.Ref(), limits.Commit
 		checkStated(s, r, fit, limits)
 		excesses, when := fit.Excesses(limits.Quotas), ""
 		if len(excesses) == 0 && s.Resource.Kind == api.KindBlueGreen && !fit.BothSides {
@@ -49,6 +50,9 @@ var resourceQuota = rule.Rule{
 				taken, raise = taken+", beside what other pods use", ""
 			} else if e.Others > 0 {
 				taken += ", and other pods use " + amount(e.Others)
+			}
+			if e.Planned > 0 {
+				taken += ", and the other clusters in these files add " + amount(e.Planned)
 			}
 			r.At("taskManager").About(e.Quota, string(e.Resource), when).Measure(e.Need).UnsureUnless(e.Certain && when == "").
 				Problem("%sthe %d pods need %s of %s%s, but ResourceQuota %s allows %s", when, fit.New[0].Count+fit.New[1].Count,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -18,11 +19,14 @@ var sharedState = rule.Rule{
 	Summary: "another resource keeps its state in the same place",
 	Why: "Flink stores HA data under the resource's name, without its namespace, and checkpoints under the job id. " +
 		"So `dev/orders` and `prod/orders` with the same `high-availability.storageDir` overwrite and delete each other's state. " +
-		"Jobs with different names may share a directory. If the other resource is suspended or being deleted, this only warns. " +
+		"Jobs with different names may share a directory, unless `execution.checkpointing.create-subdir` is false. If the other resource is suspended or being deleted, this only warns. " +
 		"The finding goes to the newer resource, under the stricter policy of the two namespaces.",
 	Fix: "Put the namespace into the directory or ZooKeeper root, and give each job its own id.",
 	On:  workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
+		if s.Is(workload.SessionCluster) && s.FlatCheckpoints() {
+			checkFlatCluster(s, r)
+		}
 		for _, location := range s.StateLocations() {
 			sharers := sharersOf(s, location)
 			if len(sharers) == 0 {
@@ -30,15 +34,45 @@ var sharedState = rule.Rule{
 			}
 			sharer := sharers[0]
 			report := r.AtValue(location.Where).About(location.ID).RestsOn(sharer.Ref()).UnsureUnless(isRunning(sharer)).Protects(otherNamespaces(s, sharers)...)
-			if location.ByJobID {
+			switch location.By {
+			case workload.ByNothing:
+				report.UnsureUnless(writesCheckpoints(s.Workload)).
+					Problem("%s has the same checkpoint dir, and neither has a folder of its own there, so each would overwrite the other's checkpoints", sharer.Ref()).
+					Fix("give each job its own directory, or remove %s", s.Config.Get(config.CheckpointSubdir).Key)
+			case workload.ByJobID:
 				report.Problem("%s has the same job id and checkpoint dir, so each would overwrite the other's checkpoints", sharer.Ref()).
 					Fix("remove the fixed id, or use another")
-			} else {
+			case workload.ByName:
 				report.Problem("%s has the same name and keeps its HA data in the same place, so each would overwrite the other's", sharer.Ref()).
 					Fix("set it to a path that ends in /%s", redact.Plain(s.Resource.Metadata.Namespace))
 			}
 		}
 	},
+}
+
+// checkFlatCluster finds two of a session cluster's own jobs that it would put into one directory.
+func checkFlatCluster(s *rule.Subject, r *rule.Reporter) {
+	users := map[string]api.Ref{}
+	for _, job := range s.SessionJobs() {
+		if !rule.Hostable(job) || !isRunning(job) || job.Unapplied {
+			continue
+		}
+		hosted := s.Hosting(job)
+		for _, location := range hosted.StateLocations() {
+			if other, taken := users[location.ID]; taken && location.By == workload.ByNothing {
+				r.AtValue(s.Config.Get(config.CheckpointSubdir)).RestsOn(other, job.Ref()).UnsureUnless(writesCheckpoints(hosted)).
+					Problem("two of the cluster's jobs have the same checkpoint dir, so without folders of their own each would overwrite the other's checkpoints").
+					Fix("remove the key, or give each job its own directory")
+				return
+			}
+			users[location.ID] = job.Ref()
+		}
+	}
+}
+
+func writesCheckpoints(w *workload.Workload) bool {
+	_, periodic := w.CheckpointInterval()
+	return periodic || w.Stateful()
 }
 
 // sharersOf finds other resources that used the location before s did. Running ones come first.

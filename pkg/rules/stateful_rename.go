@@ -35,20 +35,24 @@ var statefulRename = rule.Rule{
 		}
 		fix := "first suspend the old job with upgradeMode: savepoint, then set this to its status.jobStatus.upgradeSavepointPath"
 		var last string
+		var edits []rule.Edit
 		if old.Spec.Job.Suspended() && old.UpgradeMode() == api.ModeSavepoint {
 			fix = "set this to the old job's status.jobStatus.upgradeSavepointPath"
 			if last = old.History().Job.UpgradeSavepointPath; !strings.Contains(last, "/") {
 				last = ""
+			} else {
+				fix = "set this to " + redact.Quote(last)
+				edits = []rule.Edit{{Field: s.Field("job.initialSavepointPath"), Value: last}}
 			}
 		}
 
 		switch {
 		case !s.HasRestorePath() && !(s.Is(workload.Application) && s.Config.Get(newerRestorePath).IsGiven()):
 			r.At("job.initialSavepointPath").If(holdsState).UnsureUnless(predecessor.Certain).
-				Problem("%s, but would start without its state", replaces).Fix("%s", fix)
+				Problem("%s, but would start without its state", replaces).Fix("%s", fix).Edit(edits...)
 		case path != "" && upgrade.SameSnapshot(path, old.Spec.Job.InitialSavepointPath):
 			r.At("job.initialSavepointPath").If(holdsState).UnsureUnless(predecessor.Certain).
-				Problem("%s, but would start from the savepoint that the old job began with, and lose its state since", replaces).Fix("%s", fix)
+				Problem("%s, but would start from the savepoint that the old job began with, and lose its state since", replaces).Fix("%s", fix).Edit(edits...)
 		case path != "" && last != "" && !upgrade.SameSnapshot(path, last):
 			r.At("job.initialSavepointPath").Unsure().
 				Problem("%s, which stopped with another savepoint, %s", replaces, redact.Quote(last)).Fix("%s", fix)

@@ -6,6 +6,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
+	"github.com/flink-guard/flink-guard/pkg/flink/release"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
@@ -26,6 +27,7 @@ var unsupportedChange = rule.Rule{
 			checkTransition(s, r)
 			return
 		}
+		checkKeptJobGraph(s, r)
 		const recreate = "leave it as it was; to make the change, create a new resource and start it from a savepoint"
 		if changes(s, func(spec *api.Spec) bool { return spec.Job != nil }) && s.Is(workload.Clusters) {
 			r.At("job").Problem("the operator cannot turn an application into a session cluster, or back").Fix(recreate)
@@ -45,6 +47,17 @@ var unsupportedChange = rule.Rule{
 			}
 		}
 	},
+}
+
+// checkKeptJobGraph knows that operator 1.11 does not find Flink 2's job graph in the HA metadata, and so leaves it there.
+// It only warns, as the restart does give the job new pods.
+func checkKeptJobGraph(s *rule.Subject, r *rule.Reporter) {
+	if s.Operator.Version() == release.V(1, 11) && s.Version.AtLeast(2, 0) && s.Is(workload.Application) && s.HA().Kind == workload.HAKubernetes &&
+		s.Change.Starts() && s.Change.State().Where == upgrade.HAMetadata {
+		r.At("job.upgradeMode").WarnByDefault().
+			Problem("operator 1.11 leaves Flink 2's job graph in the HA metadata, so the job comes back with its old code, arguments and parallelism").
+			Fix("%s, or use operator 1.12", viaSavepoint(s))
+	}
 }
 
 // checkTransition looks at what a blue/green transition needs of the side that is running.

@@ -137,6 +137,9 @@ func (x *Index) countSlots(e *entry, slots int64) {
 // every replica, at every start. The engine reports the panic when it judges that resource.
 func needsOf(r *api.Resource, evidence *lookup.Evidence) (locations []string, slots int64) {
 	defer func() { _ = recover() }()
+	if r.NeverRuns() { // nothing of it was judged, so it must not stand in another's way
+		return nil, 0
+	}
 	w := workload.Resolve(r, evidence)
 	for _, location := range w.StateLocations() {
 		locations = append(locations, location.ID)

@@ -13,7 +13,7 @@ type PodTemplate struct{ source span }
 // UnmarshalJSONFrom only notes where the template is.
 func (t *PodTemplate) UnmarshalJSONFrom(dec *jsontext.Decoder) error { return t.source.skip(dec) }
 
-// JSON is the template as it was written, or nil. A summary has only its mounts and the types of its volumes.
+// JSON is the template as it was written, or nil. A summary has only its mounts, its requests and the types of its volumes.
 func (t PodTemplate) JSON() []byte { return t.source.json }
 
 // Given reports whether the field is there and not null.
@@ -22,11 +22,19 @@ func (t PodTemplate) Given() bool { return t.JSON() != nil }
 // Same reports whether two templates are written alike.
 func (t PodTemplate) Same(other PodTemplate) bool { return bytes.Equal(t.JSON(), other.JSON()) }
 
-func (t PodTemplate) mountsOnly() PodTemplate {
+func (t PodTemplate) summary() PodTemplate {
 	var template struct {
 		Spec struct {
+			Resources      jsontext.Value `json:"resources,omitempty"`
+			Overhead       jsontext.Value `json:"overhead,omitempty"`
+			InitContainers []struct {
+				Name          string         `json:"name,omitempty"`
+				RestartPolicy string         `json:"restartPolicy,omitempty"`
+				Resources     jsontext.Value `json:"resources,omitempty"`
+			} `json:"initContainers,omitempty"`
 			Containers []struct {
-				Name         string `json:"name,omitempty"`
+				Name         string         `json:"name,omitempty"`
+				Resources    jsontext.Value `json:"resources,omitempty"`
 				VolumeMounts []struct {
 					Name      string `json:"name,omitempty"`
 					MountPath string `json:"mountPath,omitempty"`

@@ -1,6 +1,10 @@
 package api
 
-import "github.com/go-json-experiment/json"
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+)
 
 // StateRecord is the annotation state-record: what flink-guard knew of a job's state at its last
 // write, and neither the spec nor the status shows.
@@ -24,6 +28,9 @@ type StateRecord struct {
 
 	// Earlier holds a session cluster's former settings, oldest first, while some job still runs with them.
 	Earlier []ClusterSettings `json:"earlier,omitempty"`
+
+	// Breaches are the ways in which the specs since the last stable one broke the policy, each with how badly.
+	Breaches map[string]float64 `json:"breaches,omitempty"`
 }
 
 // ClusterSettings are what a session cluster gave the jobs that were submitted up to some time.
@@ -37,11 +44,23 @@ type ClusterSettings struct {
 }
 
 // StateRecord is empty if r has none, or none that can be read.
-func (r *Resource) StateRecord() (record StateRecord) {
-	if text := r.Annotations().StateRecord; text != "" && json.Unmarshal([]byte(text), &record) != nil {
+func (r *Resource) StateRecord() StateRecord { return ParseStateRecord(r.Annotations().StateRecord) }
+
+// ParseStateRecord reads the annotation's value.
+func ParseStateRecord(text string) (record StateRecord) {
+	if text != "" && json.Unmarshal([]byte(text), &record) != nil {
 		return StateRecord{}
 	}
 	return record
+}
+
+// BreachesIn is the Breaches of an annotation's value. It spares decoding the many that have none.
+// A key that hides behind JSON's escapes is thus never read.
+func BreachesIn(text string) map[string]float64 {
+	if !strings.Contains(text, `"breaches"`) {
+		return nil
+	}
+	return ParseStateRecord(text).Breaches
 }
 
 // String is the annotation's value, which is empty if there is nothing to record.

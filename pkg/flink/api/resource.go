@@ -15,6 +15,9 @@ type Resource struct {
 	Spec       *Spec    `json:"spec"`
 	Status     Status   `json:"status"`
 
+	// Unapplied marks a manifest that is about to create its resource, and so gets a verdict of its own.
+	Unapplied bool `json:"-"`
+
 	source   span
 	fromFile bool
 	// edited is true when the fields have moved on from the source.
@@ -89,16 +92,30 @@ func (r *Resource) Filled(key string) bool {
 // Terminating reports whether r is being deleted.
 func (r *Resource) Terminating() bool { return r.Metadata.DeletionTimestamp != "" }
 
-// Canary reports whether r has the label that keeps the operator from deploying it.
-func (r *Resource) Canary() bool { return r.Metadata.Labels.Canary == "true" }
+// Canary reports whether r has the label that keeps the operator from acting on it. On other kinds the label means nothing.
+func (r *Resource) Canary() bool {
+	return strings.EqualFold(r.Metadata.Labels.Canary, "true") && (r.Kind == KindDeployment || r.Kind == KindSessionJob)
+}
+
+// NeverRuns reports whether r is a canary that was not deployed before it got its label.
+func (r *Resource) NeverRuns() bool { return r.Canary() && !r.Deployed() && r.Status.JobManager == "" }
+
+// The endings of the names of a blue/green deployment's children.
+const (
+	BlueSuffix  = "-blue"
+	GreenSuffix = "-green"
+)
 
 // BlueGreenParent names the blue/green deployment that r is a child of, if any.
+// Whoever may edit a resource can give it an owner, but not the kind and name of that owner's child.
 func (r *Resource) BlueGreenParent() (string, bool) {
-	i := slices.IndexFunc(r.Metadata.OwnerReferences, func(o Owner) bool { return o.Kind == KindBlueGreen })
-	if i < 0 {
-		return "", false
+	for _, owner := range r.Metadata.OwnerReferences {
+		suffix, named := strings.CutPrefix(r.Metadata.Name, owner.Name)
+		if owner.Kind == KindBlueGreen && r.Kind == KindDeployment && named && (suffix == BlueSuffix || suffix == GreenSuffix) {
+			return owner.Name, true
+		}
 	}
-	return r.Metadata.OwnerReferences[i].Name, true
+	return "", false
 }
 
 // SpecPath is where the spec that runs is found in r.

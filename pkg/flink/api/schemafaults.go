@@ -25,6 +25,8 @@ type SchemaFault struct {
 	Quotable bool
 	// For a field that the CRD lacks: the field it is a slip of, or else where a field of its name belongs.
 	NearMiss, BelongsIn string
+	// Indented says that BelongsIn was found by moving the field up or down from where it is, which is more of a guess.
+	Indented bool
 }
 
 var schemas = sync.OnceValue(func() map[Kind]*outline {
@@ -50,13 +52,13 @@ type schemaCheck struct {
 	dec    *jsontext.Decoder
 	root   *outline
 	faults []SchemaFault
+	// around are the maps that are being read, outermost first.
+	around []*outline
 }
 
 // value checks the next value. freeKey is true when it stands under a key of the user's choosing.
 func (c *schemaCheck) value(want *outline, freeKey bool) error {
-	if want.expand != nil {
-		want = want.expand()
-	}
+	want = want.expanded()
 	kind := c.dec.PeekKind()
 	if kind == 'f' {
 		kind = 't'
@@ -66,6 +68,8 @@ func (c *schemaCheck) value(want *outline, freeKey bool) error {
 		return c.dec.SkipValue()
 	case kind != want.kind:
 	case kind == '{':
+		c.around = append(c.around, want)
+		defer func() { c.around = c.around[:len(c.around)-1] }()
 		return readMembers(c.dec, '}', func() error { return c.member(want) })
 	case kind == '[':
 		return readMembers(c.dec, ']', func() error {
@@ -96,6 +100,9 @@ func (c *schemaCheck) member(of *outline) error {
 	fault := SchemaFault{Field: c.here(redact.Plain(name) != name || strings.Contains(name, ".")), NearMiss: of.nearMiss(name)}
 	if fault.NearMiss == "" {
 		fault.BelongsIn = c.root.fields["spec"].parentOf(name, "spec", fault.Field.Path)
+		if near := c.reindented(name, fault.Field); near != "" && (fault.BelongsIn == "" || name == "spec" || name == "metadata") {
+			fault.BelongsIn, fault.Indented = near, true
+		}
 	}
 	c.faults = append(c.faults, fault)
 	return c.dec.SkipValue()
@@ -162,4 +169,44 @@ func (s *outline) parentOf(name, at, path string) (found string) {
 		}
 	}
 	return found
+}
+
+// reindented finds the place in a pod template where a field would be right if it were indented further, or less far.
+func (c *schemaCheck) reindented(name string, field Field) string {
+	if field.Key != "" {
+		return ""
+	}
+	// The ways down, each the end of the one before: from a spec or a process, a template, and a pod's spec.
+	down := []string{"podTemplate", "spec", "containers"}
+	path := field.Path
+	for _, around := range slices.Backward(c.around) {
+		path = path[:max(strings.LastIndexByte(path, '.'), 0)]
+		inTemplate := strings.Contains(path, "podTemplate")
+		if inTemplate && around.fields[name] != nil {
+			return path
+		}
+		for at, below := path, around; ; {
+			i := slices.IndexFunc(down, func(step string) bool { return below.fields[step] != nil })
+			if i < 0 || (i > 0 && !strings.Contains(at, "podTemplate")) {
+				break
+			}
+			if at, below = at+"."+down[i], below.fields[down[i]].expanded(); below.items != nil {
+				at, below = at+"[]", below.items.expanded()
+			}
+			if below.fields[name] != nil {
+				return at
+			}
+		}
+		if !inTemplate {
+			break
+		}
+	}
+	return ""
+}
+
+func (s *outline) expanded() *outline {
+	if s.expand != nil {
+		return s.expand()
+	}
+	return s
 }

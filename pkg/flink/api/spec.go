@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"maps"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -136,6 +137,12 @@ func (p *Process) Amount(name string) (amount Scalar, parent string) {
 		return p.Resource.CPU, "resource"
 	}
 	return p.Resource.Memory, "resource"
+}
+
+// SizedLike reports whether two processes ask for as many pods of the same size.
+func (p *Process) SizedLike(other *Process) bool {
+	return p.Replicas == other.Replicas && p.Resource == other.Resource &&
+		maps.Equal(p.Resources.Requests, other.Resources.Requests) && maps.Equal(p.Resources.Limits, other.Resources.Limits)
 }
 
 // Memory is the size that the process asks for.

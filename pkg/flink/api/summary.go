@@ -39,7 +39,7 @@ func (r *Resource) Summary() *Resource {
 	}
 	// A session cluster's jobs also inherit its pods.
 	kept := spec.summary(isOption)
-	kept.ImagePullPolicy, kept.PodTemplate = clip(spec.ImagePullPolicy), spec.PodTemplate.mountsOnly()
+	kept.ImagePullPolicy, kept.PodTemplate = clip(spec.ImagePullPolicy), spec.PodTemplate.summary()
 	if spec.ServiceAccount != nil {
 		kept.ServiceAccount = new(clip(*spec.ServiceAccount))
 	}
@@ -55,7 +55,7 @@ func (r *Resource) Summary() *Resource {
 
 func (p *Process) addPods(from *Process) {
 	p.Resource = Allowance{CPU: clipScalar(from.CPU()), Memory: clipScalar(from.Memory())}
-	p.PodTemplate = from.PodTemplate.mountsOnly()
+	p.PodTemplate = from.PodTemplate.summary()
 }
 
 // summary keeps the configuration keys for which keep is true.
@@ -91,6 +91,7 @@ func (c Configuration) summary(keep func(key string) bool) Configuration {
 		case size > 2*maxSummaryConfig || (size > maxSummaryConfig && !locatesState(e.Key)):
 		case len(e.Text) > maxSummaryConfig/2 || redact.Value(e.Key, e.Text) != e.Text:
 			left.keys, size = append(left.keys, shared(e.Key)), size+overhead
+			left.long = left.long || len(e.Text) > maxSummaryConfig/2
 		default:
 			e.Key = shared(e.Key)
 			kept, size = append(kept, e), size+len(e.Text)+overhead
@@ -103,7 +104,7 @@ func (c Configuration) summary(keep func(key string) bool) Configuration {
 	case size > maxSummaryConfig:
 		c.LeftOut = left.allButLocations()
 	case left.holds != nil || left.keys != nil:
-		c.LeftOut = &LeftOut{holds: keep, keys: left.keys}
+		c.LeftOut = &LeftOut{holds: keep, keys: left.keys, long: left.long}
 	}
 	return c
 }
@@ -115,6 +116,8 @@ type LeftOut struct {
 	keys  []string
 	// tooLarge marks the summary of a resource that cannot be summed up.
 	tooLarge bool
+	// long says that one of the keys was left out for the length of its value.
+	long bool
 }
 
 var anything = &LeftOut{holds: func(string) bool { return false }, tooLarge: true}
@@ -140,6 +143,12 @@ func (l *LeftOut) Has(key string) bool {
 func (r *Resource) TooLarge() bool {
 	spec := r.RunSpec()
 	return spec != nil && spec.FlinkConfiguration.LeftOut != nil && spec.FlinkConfiguration.LeftOut.tooLarge
+}
+
+// Cut reports whether r is a summary that lacks some of Flink's options for their size.
+func (r *Resource) Cut() bool {
+	spec := r.RunSpec()
+	return r.TooLarge() || (spec != nil && spec.FlinkConfiguration.LeftOut != nil && spec.FlinkConfiguration.LeftOut.long)
 }
 
 func isOption(key string) bool {

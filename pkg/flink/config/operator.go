@@ -132,6 +132,23 @@ func (o *Operator) AtLeast(major, minor int) truth.Value {
 	return truth.Of(o.version.AtLeast(major, minor))
 }
 
+// Lacks reports whether the operator's CRD is known to have no flinkVersion for a Flink, and gives the newest before it.
+func (o *Operator) Lacks(flink release.Version) (newest release.Version, lacks bool) {
+	switch operator := o.Version(); {
+	case !operator.Known() || operator.AtLeast(1, 16):
+		return newest, false
+	case !operator.AtLeast(1, 10):
+		newest = release.V(1, 19)
+	case !operator.AtLeast(1, 11) || flink.Major == 1:
+		newest = release.V(1, 20)
+	case !operator.AtLeast(1, 13):
+		newest = release.V(2, 0)
+	default:
+		newest = release.V(2, 2)
+	}
+	return newest, flink.Compare(newest) > 0
+}
+
 // Unreadable reports whether the operator has defaults that could not be read.
 func (o *Operator) Unreadable() bool { return o != nil && o.unreadable }
 

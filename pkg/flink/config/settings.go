@@ -16,6 +16,7 @@ const (
 	CheckpointMinPause  Setting = "execution.checkpointing.min-pause"
 	CheckpointMode      Setting = "execution.checkpointing.mode"
 	CheckpointRetention Setting = "execution.checkpointing.externalized-checkpoint-retention"
+	CheckpointSubdir    Setting = "state.checkpoints.create-subdir"
 	StateBackend        Setting = "state.backend"
 	Incremental         Setting = "state.backend.incremental"
 	RestorePath         Setting = "execution.savepoint.path"

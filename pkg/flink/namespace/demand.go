@@ -41,6 +41,9 @@ func Demand(w *workload.Workload, ranges []*corev1.LimitRange) (groups []Group, 
 		case role == workload.JobManager, w.Is(workload.SessionCluster), w.Reactive(), w.Config.Get(config.Scheduler).Is("adaptive"),
 			w.Config.Bool(config.AutoscalerEnabled) != truth.No:
 			group.Least = 1
+		default:
+			needed, _ := w.NeededTaskManagers() // the job runs without its reserve
+			group.Least = min(group.Count, needed)
 		}
 		groups = append(groups, group)
 	}

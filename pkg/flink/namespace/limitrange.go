@@ -16,10 +16,10 @@ import (
 func WithDefaults(p *pod.Pod, ranges []*corev1.LimitRange) *corev1.Pod {
 	object := p.Object()
 	for _, list := range [...]*[]corev1.Container{&object.Spec.Containers, &object.Spec.InitContainers} {
-		*list = slices.Clone(*list)
+		*list = pod.WithRequests(*list)
 		for i := range *list {
 			wanted := &(*list)[i].Resources
-			wanted.Requests, wanted.Limits = filled(wanted.Requests, wanted.Limits), filled(wanted.Limits)
+			wanted.Limits = filled(wanted.Limits)
 			for _, limits := range ranges {
 				for _, item := range limits.Spec.Limits {
 					if item.Type == corev1.LimitTypeContainer {

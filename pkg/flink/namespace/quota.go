@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 )
 
@@ -19,12 +20,17 @@ type Excess struct {
 	Need, Others, Hard float64
 	// Beside is what a blue/green deployment's other side holds meanwhile.
 	Beside float64
+	// Planned is what the other clusters of the same commit add. It is negative if they shrink.
+	Planned float64
 	// Certain is false if the job can run on fewer pods, or if what the old pods free is only estimated.
 	Certain bool
 }
 
 // Fit describes one start of a cluster's pods.
 type Fit struct {
+	// Of is the cluster, and Commit those that are applied with it.
+	Of        api.Ref
+	Commit    *Commit
 	New, Held []Group
 	// Measured is true when Held is what really runs.
 	Measured bool
@@ -52,7 +58,7 @@ func (f Fit) Excesses(quotas []*corev1.ResourceQuota) (excesses []Excess) {
 }
 
 // Total is the quota that would be enough.
-func (e Excess) Total() float64 { return e.Need + e.Others + e.Beside }
+func (e Excess) Total() float64 { return e.Need + e.Others + e.Beside + e.Planned }
 
 func (f Fit) excess(quota *corev1.ResourceQuota, name corev1.ResourceName) (Excess, bool) {
 	need, least := charge(f.New, quota, name)
@@ -64,16 +70,22 @@ func (f Fit) excess(quota *corev1.ResourceQuota, name corev1.ResourceName) (Exce
 	} else if f.Second {
 		e.Beside = need
 	}
+	planned := f.Commit.growthOfOthers(f.Of, quota, name)
+	e.Planned = max(planned.full, -e.Others)
 	_, counted := quota.Status.Used[name]
 	switch {
 	case need == 0 || e.Total() <= e.Hard:
 		return e, false
+	case need <= held && e.Beside == 0 && e.Total()-e.Planned <= e.Hard: // it is for those that grow to hear of it
+		return e, false
 	case least > e.Hard:
 		e.Certain = true
 	case f.Measured || (f.BothSides && counted):
-		e.Certain = least+e.Others+e.Beside > e.Hard
+		e.Certain = least+e.Others+e.Beside+planned.least > e.Hard
 	case need <= held && need <= e.Hard && e.Beside == 0:
 		return e, false // the pods ask for no more than they had, so the rest may be theirs too
+	default:
+		e.Certain = !counted && least+planned.least > e.Hard
 	}
 	return e, true
 }

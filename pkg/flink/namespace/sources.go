@@ -58,6 +58,8 @@ type Limits struct {
 	Quotas []*corev1.ResourceQuota
 	// AllRanges is false if the namespace may have other LimitRanges.
 	AllRanges bool
+	// Commit is nil unless files show what else is applied to the namespace.
+	Commit *Commit
 }
 
 // Need is the rights that a cluster's pods need of their account.

@@ -27,8 +27,9 @@ func (t *Table) Check(o *Option, text string) *Mistake {
 	}
 	loaded, _, _ := strings.Cut(text, "#")
 	loaded = strings.TrimSpace(loaded)
-	mistake := &Mistake{Want: want(o), Doubtful: loaded == "" || t.parses(o, loaded)}
-	if mistake.Doubtful {
+	mended := loaded == "" || t.parses(o, loaded)
+	mistake := &Mistake{Want: want(o), Doubtful: mended && !o.Operator} // the operator reads its own from the spec
+	if mended {
 		mistake.Meant = loaded
 	} else if guess := meant(o, strings.Trim(loaded, `"'`)); guess != "" && t.parses(o, guess) {
 		mistake.Meant = guess

@@ -63,8 +63,7 @@ func Replaced(old, next *workload.Workload) bool {
 		return true
 	}
 	for _, role := range workload.Roles {
-		x, y := role.In(a), role.In(b)
-		if x.Replicas != y.Replicas || x.Resource != y.Resource || !reflect.DeepEqual(x.Resources, y.Resources) {
+		if !role.In(a).SizedLike(role.In(b)) {
 			return true
 		}
 	}

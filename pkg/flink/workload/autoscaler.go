@@ -37,6 +37,10 @@ var AutoscalerRanges = []Range{
 		Setting: "job.autoscaler.observed-scalability.coefficient-min", Low: 0.01, High: 1,
 		since: release.V(1, 12), feature: "job.autoscaler.observed-scalability.enabled",
 	},
+	{Setting: "job.autoscaler.memory.gc-pressure.threshold", High: 1, since: release.V(1, 16)},
+	{Setting: "job.autoscaler.memory.heap-usage.threshold", High: 1, since: release.V(1, 16)},
+	{Setting: "job.autoscaler.memory.tuning.overhead", High: 1, since: release.V(1, 16), feature: "job.autoscaler.memory.tuning.enabled"},
+	{Setting: "job.autoscaler.scaling.effectiveness.threshold", High: 1, since: release.V(1, 16), feature: "job.autoscaler.scaling.effectiveness.detection.enabled"},
 }
 
 // CheckedBy reports whether w's operator makes the check.
@@ -46,7 +50,20 @@ func (r Range) CheckedBy(w *Workload) truth.Value {
 		checked = w.Operator.AtLeast(r.since.Major, r.since.Minor)
 	}
 	if r.feature != "" {
-		checked = min(checked, max(w.Config.Bool(r.feature), w.Operator.AtLeast(1, 16).Not()))
+		always := min(truth.Of(!r.since.AtLeast(1, 16)), w.Operator.AtLeast(1, 16).Not())
+		checked = min(checked, max(w.Config.Bool(r.feature), always))
+	}
+	return checked
+}
+
+// RangeChecked reports whether w's operator holds a value to one of the AutoscalerRanges, and so must parse it.
+func (w *Workload) RangeChecked(v config.Value) (checked truth.Value) {
+	if w.Config.Wins(v) && w.Config.Bool(config.AutoscalerEnabled) == truth.Yes {
+		for _, r := range AutoscalerRanges {
+			if v.Option.Key == string(r.Setting) {
+				checked = max(checked, r.CheckedBy(w))
+			}
+		}
 	}
 	return checked
 }

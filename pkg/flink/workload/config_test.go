@@ -93,7 +93,7 @@ func TestASessionJobInheritsFromItsCluster(t *testing.T) {
 		assert.Equal(t, config.FromSessionCluster, w.Config.Get(config.CheckpointDir).Origin, name)
 		assert.Equal(t, workload.HAKubernetes, w.HA().Kind, "%s: a job cannot turn its cluster's HA off", name)
 		assert.Equal(t, release.V(1, 20), w.Version, name)
-		cores, _ := w.TotalCPU()
+		cores, _ := w.Total(w.CPU)
 		assert.Equal(t, 4.0, cores, name)
 	}
 	alone := flinktest.Resolved(t, flinktest.SessionJob)

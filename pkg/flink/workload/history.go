@@ -10,11 +10,6 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
 
-const (
-	blueSuffix  = "-blue"
-	greenSuffix = "-green"
-)
-
 // History is what has become of a stored resource.
 type History struct {
 	// Status is that of the Holder.
@@ -68,9 +63,9 @@ func (w *Workload) blueGreenHistory() *History {
 	child := func(suffix string) (*api.Resource, lookup.Outcome) {
 		return Get(w.Evidence, api.Ref{Kind: api.KindDeployment, Namespace: w.Resource.Metadata.Namespace, Name: w.Resource.Metadata.Name + suffix})
 	}
-	namedSuffix, otherSuffix := blueSuffix, greenSuffix
+	namedSuffix, otherSuffix := api.BlueSuffix, api.GreenSuffix
 	if strings.HasSuffix(state, "GREEN") {
-		namedSuffix, otherSuffix = greenSuffix, blueSuffix
+		namedSuffix, otherSuffix = api.GreenSuffix, api.BlueSuffix
 	}
 	named, outcome := child(namedSuffix)
 	settled := strings.HasPrefix(state, "ACTIVE_") || strings.HasPrefix(state, "SAVEPOINTING_")

@@ -182,35 +182,3 @@ func (w *Workload) AutoscalerCeiling() (int64, bool) {
 	}
 	return w.Config.Int(config.AutoscalerVertexMax)
 }
-
-// TaskManagers is the number of TaskManager pods that w needs. A native session
-// cluster starts them for its jobs, so it has no number of its own.
-func (w *Workload) TaskManagers() (int64, bool) {
-	if replicas := w.Spec.TaskManager.Replicas; w.Spec.Standalone() && (replicas.Set || w.Is(SessionCluster)) {
-		if !replicas.Set {
-			return 1, true
-		}
-		n, ok := replicas.Int()
-		return n, ok && n > 0
-	}
-	p := w.WidestParallelism()
-	if w.Spec.Standalone() { // the operator starts them, by the parallelism that it knows
-		p = w.Parallelism()
-	}
-	slots, known := w.Slots()
-	if !known || p.N < 1 {
-		return 0, false
-	}
-	return (p.N-1)/slots + 1, true
-}
-
-// JobManagers is the number of JobManager pods of w's own.
-func (w *Workload) JobManagers() (int64, bool) {
-	if !w.Is(Clusters) {
-		return 0, true
-	}
-	if !w.Spec.JobManager.Replicas.Set {
-		return 1, true
-	}
-	return w.Spec.JobManager.Replicas.Int()
-}

@@ -120,11 +120,17 @@ func (w *Workload) MemoryField(role *Role) api.Field {
 	return w.Field(role.Field + "." + parent + ".memory")
 }
 
+// TaskManagerCores wins over the spec's CPU in native mode.
+const TaskManagerCores config.Setting = "taskmanager.cpu.cores"
+
 // CPU is the number of cores that one pod of the role requests.
 func (w *Workload) CPU(role *Role) (float64, bool) {
 	host := w.Host()
 	if host == nil {
 		return 0, false
+	}
+	if role == TaskManager && host.startsTaskManagers() && host.Config.Get(TaskManagerCores).IsSet() {
+		return host.Config.Number(TaskManagerCores)
 	}
 	cores, ok := host.Config.Number(role.cpu)
 	if ok && cores < 0 { // a TaskManager's default: one core a slot
@@ -144,21 +150,11 @@ func ParseQuantity(text string) (float64, bool) {
 	return quantity.AsApproximateFloat64(), err == nil
 }
 
-// TotalCPU is the number of cores that all of w's pods request.
-func (w *Workload) TotalCPU() (float64, bool) { return w.total(w.CPU) }
-
 // OnDemand reports whether w starts TaskManagers only as jobs need them, as a native session cluster does.
 func (w *Workload) OnDemand() bool { return w.Is(SessionCluster) && !w.Spec.Standalone() }
 
-// TotalMemory is the number of bytes that all of w's pods request.
-func (w *Workload) TotalMemory() (float64, bool) {
-	return w.total(func(role *Role) (float64, bool) {
-		m := w.Memory(role)
-		return float64(m.Process), m.Sound()
-	})
-}
-
-func (w *Workload) total(perPod func(*Role) (float64, bool)) (float64, bool) {
+// Total adds up an amount over all of w's pods.
+func (w *Workload) Total(perPod func(*Role) (float64, bool)) (float64, bool) {
 	jobManagers, ok1 := w.JobManagers()
 	taskManagers, ok2 := w.TaskManagers()
 	perJobManager, ok3 := perPod(JobManager)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/memory"
+	"github.com/flink-guard/flink-guard/pkg/flink/option"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
 
@@ -45,14 +46,21 @@ func (w *Workload) SureToRead(v config.Value) bool {
 	case strings.HasPrefix(v.Option.Key, "restart-strategy."):
 		chosen := w.Config.Get(config.RestartStrategy)
 		return chosen.IsSet() && strings.HasPrefix(v.Option.Key, "restart-strategy."+strings.ToLower(chosen.Text)+".")
-	case strings.HasPrefix(v.Option.Key, "job.autoscaler."):
-		return w.Config.Bool(config.AutoscalerEnabled) == truth.Yes && slices.ContainsFunc(AutoscalerRanges, func(r Range) bool {
-			return isThis(r.Setting) && r.CheckedBy(w) == truth.Yes
-		})
 	case isThis(config.DeploymentRecovery):
 		return w.Is(Clusters) && w.Config.Bool(config.HealthCheck) == truth.Yes
 	}
 	return w.Is(Clusters) && (slices.ContainsFunc(readForEveryCluster, isThis) || w.memoryFailsOn(v.Key))
+}
+
+// ReadsItems reports whether w fails on a bad item of one of the options that option.CheckItems knows.
+func (w *Workload) ReadsItems(v config.Value) truth.Value {
+	switch {
+	case v.Option.Key == option.ClassPaths && w.Is(Application) && w.Spec.Standalone() && w.Spec.Job.JarURI != nil:
+		return truth.No // the operator puts the jar there
+	case !w.Config.Wins(v) || !w.ExactOptions() || !w.Is(Jobs) || (v.Option.Key == option.ClassPaths && w.Is(SessionJob)):
+		return truth.Maybe
+	}
+	return truth.Yes
 }
 
 func (w *Workload) memoryFailsOn(key string) bool {

@@ -24,7 +24,7 @@ var specFields = [...]specField{
 	{"kubernetes.container.image", Clusters, func(s *api.Spec) api.Scalar { return given(s.Image) }, "image"},
 	{"kubernetes.container.image.pull-policy", Clusters, func(s *api.Spec) api.Scalar { return given(s.ImagePullPolicy) }, "imagePullPolicy"},
 	{config.ServiceAccount, Clusters, func(s *api.Spec) api.Scalar { return given(ptr.Deref(s.ServiceAccount, "")) }, "serviceAccount"},
-	{"kubernetes.jobmanager.replicas", Clusters, func(s *api.Spec) api.Scalar { return s.JobManager.Replicas }, "jobManager.replicas"},
+	{jobManagerReplicas, Clusters, func(s *api.Spec) api.Scalar { return s.JobManager.Replicas }, "jobManager.replicas"},
 	{config.IgnoreUnclaimed, Jobs, func(s *api.Spec) api.Scalar { return s.Job.AllowNonRestoredState }, "job.allowNonRestoredState"},
 }
 
@@ -116,6 +116,9 @@ func (w *Workload) FieldOf(v config.Value) api.Field {
 
 // CPUField is the place in w's resource that sets the role's CPU, or would.
 func (w *Workload) CPUField(role *Role) api.Field {
+	if role == TaskManager && w.startsTaskManagers() && w.Config.Get(TaskManagerCores).IsSet() {
+		return w.ConfigField(string(TaskManagerCores))
+	}
 	_, parent := role.In(w.Spec).Amount("cpu")
 	return w.Field(role.Field + "." + parent + ".cpu")
 }

@@ -14,9 +14,18 @@ type StateLocation struct {
 	ID string
 	// Where is the value that leads there.
 	Where config.Value
-	// ByJobID is true when a fixed job id tells jobs apart there, not the resource's name.
-	ByJobID bool
+	By    Separator
 }
+
+// Separator is what tells jobs apart within a directory.
+type Separator uint8
+
+// The separators.
+const (
+	ByName Separator = iota
+	ByJobID
+	ByNothing
+)
 
 // StateLocations are the places that w keeps state in. HA data goes under the
 // resource's name alone, without its namespace; checkpoints go under the job id.
@@ -35,11 +44,20 @@ func (w *Workload) StateLocations() []StateLocation {
 			}
 		}
 	}
-	if id, dir := w.Config.Get(config.FixedJobID), w.Config.Get(config.CheckpointDir); w.Is(Jobs) && id.IsGiven() && dir.IsGiven() {
-		locations = append(locations, StateLocation{ID: w.placeOf(dir, strings.ToLower(id.Text)), Where: id, ByJobID: true})
+	switch id, dir := w.Config.Get(config.FixedJobID), w.Config.Get(config.CheckpointDir); {
+	case !w.Is(Jobs) || !dir.IsGiven():
+	case w.FlatCheckpoints():
+		if !w.Batch() {
+			locations = append(locations, StateLocation{ID: w.placeOf(dir, ""), Where: dir, By: ByNothing})
+		}
+	case id.IsGiven():
+		locations = append(locations, StateLocation{ID: w.placeOf(dir, strings.ToLower(id.Text)), Where: id, By: ByJobID})
 	}
 	return locations
 }
+
+// FlatCheckpoints reports whether chk-N lies in the checkpoint dir itself, with no folder for the job id.
+func (w *Workload) FlatCheckpoints() bool { return w.Config.Get(config.CheckpointSubdir).Is("false") }
 
 // CheckpointLocation is the ID of w's checkpoint dir, which other jobs may share. It is empty if there is none.
 func (w *Workload) CheckpointLocation() string {

@@ -74,6 +74,9 @@ func (w *Workload) Hosting(job *api.Resource) *Workload {
 	return hosted
 }
 
+// Unhosted works out how a session job would look if its cluster were not there.
+func (w *Workload) Unhosted() *Workload { return resolve(w.Resource, w.Evidence, nil, lookup.Absent) }
+
 // Edited works out how another version of w's resource would run in the same environment.
 func (w *Workload) Edited(r *api.Resource) *Workload {
 	if r.Spec != nil && r.Spec.DeploymentName != w.Spec.DeploymentName {
@@ -174,7 +177,7 @@ func (w *Workload) ClusterName() string {
 		name = w.Resource.Metadata.GenerateName + "x"
 	}
 	if w.Resource.Kind == api.KindBlueGreen {
-		return name + blueSuffix
+		return name + api.BlueSuffix
 	}
 	return name
 }
@@ -182,7 +185,7 @@ func (w *Workload) ClusterName() string {
 // ClusterNames adds a blue/green deployment's second side to ClusterName.
 func (w *Workload) ClusterNames() []string {
 	if w.Resource.Kind == api.KindBlueGreen {
-		return []string{w.ClusterName(), w.Resource.Metadata.Name + greenSuffix}
+		return []string{w.ClusterName(), w.Resource.Metadata.Name + api.GreenSuffix}
 	}
 	return []string{w.ClusterName()}
 }

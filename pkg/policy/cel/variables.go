@@ -39,18 +39,16 @@ var figures = []figure{
 	}},
 	{"job.slots", cel.IntType, func(w *workload.Workload) (ref.Val, bool) { return count(w.Slots()) }},
 	{"job.taskManagers", cel.IntType, func(w *workload.Workload) (ref.Val, bool) {
-		if w.Is(workload.SessionCluster) && !w.Spec.Standalone() {
-			return types.IntZero, true
-		}
-		return count(w.TaskManagers())
+		n, known := w.TaskManagers()
+		return count(n, known || w.OnDemand())
 	}},
 	{"job.jobManagers", cel.IntType, func(w *workload.Workload) (ref.Val, bool) { return count(w.JobManagers()) }},
 	{"job.cpu", cel.DoubleType, func(w *workload.Workload) (ref.Val, bool) {
-		cores, known := w.TotalCPU()
+		cores, known := pod.TotalCPU(w)
 		return types.Double(cores), known
 	}},
 	{"job.memory", cel.IntType, func(w *workload.Workload) (ref.Val, bool) {
-		bytes, known := w.TotalMemory()
+		bytes, known := pod.TotalMemory(w)
 		return types.Int(min(bytes, 1<<62)), known
 	}},
 	{"job.checkpointInterval", cel.DurationType, func(w *workload.Workload) (ref.Val, bool) {

@@ -82,3 +82,44 @@
 - name: the same window on operator 1.15
   operator: {version: "1.15"}
   change: *window
+
+- name: a threshold that operator 1.16 checks
+  operator: {version: 1.16.0}
+  change: {flinkConfiguration: {job.autoscaler.enabled: "true", job.autoscaler.memory.heap-usage.threshold: "90"}}
+  deny: flinkConfiguration[job.autoscaler.memory.heap-usage.threshold]
+  fix: {flinkConfiguration: {job.autoscaler.memory.heap-usage.threshold: "0.9"}}
+
+- name: the same threshold under operator 1.15
+  operator: {version: 1.15.0}
+  change: {flinkConfiguration: {job.autoscaler.enabled: "true", job.autoscaler.memory.heap-usage.threshold: "90"}}
+
+- name: the overhead of memory tuning that is off
+  change: {flinkConfiguration: {job.autoscaler.enabled: "true", job.autoscaler.memory.tuning.overhead: "2"}}
+
+- name: the overhead of memory tuning that is on
+  operator: {version: 1.16.0}
+  change: {flinkConfiguration: {job.autoscaler.enabled: "true", job.autoscaler.memory.tuning.enabled: "true", job.autoscaler.memory.tuning.overhead: "2"}}
+  deny: flinkConfiguration[job.autoscaler.memory.tuning.overhead]
+
+- name: a check that the operator may make, on a job that would then restart empty
+  base: application, session-job
+  old: {status: first-deployment}
+  change: &doubtful {flinkConfiguration: {job.autoscaler.enabled: "true", job.autoscaler.utilization.max: "0.5"}}
+  deny: flinkConfiguration[job.autoscaler.utilization.max]
+  says: restarts this job empty
+  fix: {flinkConfiguration: {job.autoscaler.utilization.max: "0.8"}}
+
+- name: the same on a job that has been upgraded with its state
+  old: {}
+  change: *doubtful
+  warn: flinkConfiguration[job.autoscaler.utilization.max]
+
+- name: the same on a suspended job
+  old: {status: suspended, job: {upgradeMode: savepoint}}
+  change: *doubtful
+  warn: flinkConfiguration[job.autoscaler.utilization.max]
+
+- name: a job that runs with such a value is suspended
+  old: {status: first-deployment, <<: *doubtful}
+  change: {job: {state: suspended}}
+  warn: flinkConfiguration[job.autoscaler.utilization.max]

@@ -60,3 +60,9 @@
   change: {flinkConfiguration: {execution.checkpointing.dir: null}}
   deny: flinkConfiguration[execution.checkpointing.dir]
   fix: {flinkConfiguration: {execution.checkpointing.dir: s3://flink-state/shop/elsewhere}}
+
+- name: a cluster without one that comes after its stateful job
+  base: session-cluster
+  only: cluster
+  with: [{base: inheriting-job, status: none}]
+  deny: flinkConfiguration[execution.checkpointing.dir]

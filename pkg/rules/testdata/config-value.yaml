@@ -122,3 +122,58 @@
 - name: a credential within a value that cannot be read
   change: {flinkConfiguration: {pipeline.global-job-parameters: db.password=hunter2}}
   warn: flinkConfiguration[pipeline.global-job-parameters]
+
+- name: a class path without a scheme
+  change: {flinkConfiguration: {pipeline.classpaths: /opt/flink/lib/driver.jar}}
+  deny: flinkConfiguration[pipeline.classpaths]
+  says: file:///opt/flink/lib/driver.jar
+  fix: {flinkConfiguration: {pipeline.classpaths: "file:///opt/a.jar;file:///opt/flink/lib/driver.jar"}}
+
+- name: a class path in a bucket
+  change: {flinkConfiguration: {pipeline.classpaths: "file:///opt/a.jar;s3://jars/driver.jar"}}
+  deny: flinkConfiguration[pipeline.classpaths]
+
+- name: a session job's class path, which Flink may pass over
+  base: session-job
+  change: {flinkConfiguration: {pipeline.classpaths: /opt/flink/lib/driver.jar}}
+  warn: flinkConfiguration[pipeline.classpaths]
+
+- name: a class path that the operator overwrites
+  change: {mode: standalone, flinkConfiguration: {pipeline.classpaths: /opt/flink/lib/driver.jar}}
+
+- name: a cached file without a name
+  change: {flinkConfiguration: {pipeline.cached-files: /opt/rates.csv}}
+  deny: flinkConfiguration[pipeline.cached-files]
+  fix: {flinkConfiguration: {pipeline.cached-files: "name:rates,path:'file:///opt/rates.csv'"}}
+
+- name: an override that is no number
+  change: {flinkConfiguration: {pipeline.jobvertex-parallelism-overrides: "bc764cd8ddf7a0cff126f51c16239658:two"}}
+  deny: flinkConfiguration[pipeline.jobvertex-parallelism-overrides]
+
+- name: JVM options that replace the flags for Java 17
+  base: flink-1.19
+  change: {flinkVersion: v1_18, flinkConfiguration: {env.java.opts.all: -Duser.timezone=UTC}}
+  warn: flinkConfiguration[env.java.opts.all]
+  says: env.java.opts.taskmanager
+  fix: {flinkConfiguration: {env.java.opts.all: null, env.java.opts.taskmanager: -Duser.timezone=UTC}}
+
+- name: the same on Java 11
+  base: flink-1.19
+  change: {flinkVersion: v1_18, image: "registry.example.com/orders:1.4-java11", flinkConfiguration: {env.java.opts.all: -Duser.timezone=UTC}}
+
+- name: JVM options that add to the flags, from Flink 1.19
+  change: {flinkConfiguration: {env.java.opts.all: -Duser.timezone=UTC}}
+
+- name: default JVM options that replace them
+  change: {flinkConfiguration: {env.java.default-opts.all: -Duser.timezone=UTC}}
+  warn: flinkConfiguration[env.java.default-opts.all]
+  fix: {flinkConfiguration: {env.java.default-opts.all: "-Duser.timezone=UTC --add-opens=java.base/java.util=ALL-UNNAMED"}}
+
+- name: a comment in a number that the operator reads from the spec
+  change: {flinkConfiguration: {job.autoscaler.enabled: "true", job.autoscaler.scale-down.max-factor: "0.5 # gently"}}
+  deny: flinkConfiguration[job.autoscaler.scale-down.max-factor]
+
+- name: a number that some operators refuse, for a job that would then restart empty
+  old: {status: first-deployment}
+  change: {flinkConfiguration: {job.autoscaler.enabled: "true", job.autoscaler.utilization.max: 90%}}
+  deny: flinkConfiguration[job.autoscaler.utilization.max]

@@ -15,3 +15,9 @@
 
 - name: a stateful job goes on counting
   change: {flinkConfiguration: *fixed}
+
+- name: both sides of a blue/green deployment without folders of their own
+  base: blue-green
+  change: {flinkConfiguration: {execution.checkpointing.create-subdir: "false"}}
+  warn: flinkConfiguration[execution.checkpointing.create-subdir]
+  fix: {flinkConfiguration: {execution.checkpointing.create-subdir: null}}

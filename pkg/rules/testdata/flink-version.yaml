@@ -33,3 +33,26 @@
 - name: a placeholder
   only: file
   change: {flinkVersion: "${FLINK_VERSION}"}
+
+- name: a Flink that operator 1.12 does not know
+  base: flink-2
+  operator: {version: 1.12.1}
+  deny: flinkVersion
+  says: its newest is 2.0
+  fix: {flinkVersion: v2_0}
+
+- name: a Flink that operator 1.15 does not know
+  operator: {version: 1.15.0}
+  change: {flinkVersion: v2_3}
+  deny: flinkVersion
+  fix: {flinkVersion: v2_2}
+
+- name: Flink 2 under operator 1.10
+  base: session-cluster
+  operator: {version: 1.10.0}
+  change: {flinkVersion: v2_0}
+  deny: flinkVersion
+
+- name: any Flink under a later operator
+  operator: {version: 1.16-SNAPSHOT}
+  change: {flinkVersion: v2_4}

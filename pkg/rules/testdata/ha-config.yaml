@@ -85,3 +85,24 @@
   policy: {rules: {storage-uri: ignore}}
   change: {flinkConfiguration: {execution.checkpointing.dir: "s3://bucket", high-availability.storageDir: null}}
   deny: flinkConfiguration[high-availability.storageDir]
+
+- name: a standalone application on Flink 2 is given --host
+  base: flink-2
+  operator: {version: 1.15.0}
+  change: {mode: standalone}
+  warn: mode
+  says: first two arguments
+  first: {operator: {version: 1.16.0}}
+
+- name: standby JobManagers of a standalone application on Flink 2
+  base: flink-2
+  change: {mode: standalone, jobManager: {replicas: 2}}
+  warn: mode
+  says: one address
+
+- name: a standalone session cluster on Flink 2
+  base: session-cluster
+  change: {mode: standalone, flinkVersion: v2_1}
+
+- name: a standalone application on Flink 1
+  change: {mode: standalone}

@@ -121,3 +121,31 @@
 - name: a standalone application's jar in an object store
   change: {mode: standalone, job: *remote}
   deny: job.jarURI
+
+- name: a session job's jar on a disk
+  base: session-job
+  operator: {version: 1.15.0}
+  change: {job: {jarURI: "file:///opt/flink/usrlib/orders.jar"}}
+  deny: job.jarURI
+  says: its own disk
+  fix: {job: {jarURI: null}}
+
+- name: a session job's jar in the image, which no operator can read
+  base: session-job
+  operator: {version: 1.12.0}
+  change: {job: {jarURI: "local:///opt/flink/usrlib/orders.jar"}}
+  deny: job.jarURI
+
+- name: a Service that the operator may refuse, for a job that would then restart empty
+  base: session-job
+  operator: {version: 1.15.0}
+  old: {status: first-deployment}
+  change: {job: {jarURI: "https://repo.tools.svc/orders.jar"}}
+  deny: job.jarURI
+  says: first suspend the job
+
+- name: another jar from the store that the job runs from
+  base: session-job
+  old: {status: first-deployment, job: {jarURI: "s3://jars/orders-1.jar"}}
+  change: {job: {jarURI: "s3://jars/orders-2.jar"}}
+  warn: job.jarURI

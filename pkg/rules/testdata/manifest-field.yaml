@@ -74,3 +74,35 @@
   only: file
   change: {job: {args: [--topic, null]}}
   deny: job.args[1]
+
+- name: a pod's spec beside its template
+  only: file
+  operator: &known {version: 1.15.0}
+  change: {taskManager: {spec: &pod {nodeSelector: {pool: flink}}}}
+  deny: taskManager.spec
+  says: under spec.taskManager.podTemplate
+  fix: {taskManager: {spec: null, podTemplate: {spec: *pod}}}
+
+- name: a pod's field without the template's spec
+  only: file
+  change: {podTemplate: *pod}
+  warn: podTemplate.nodeSelector
+  says: under spec.podTemplate.spec
+
+- name: a pod's field within a container
+  only: file
+  change: {podTemplate: {spec: {containers: [{name: flink-main-container, volumes: []}]}}}
+  warn: podTemplate.spec.containers[0].volumes
+  says: under spec.podTemplate.spec
+
+- name: a container's field beside the containers
+  only: file
+  change: {podTemplate: {spec: {volumeMounts: []}}}
+  warn: podTemplate.spec.volumeMounts
+  says: under spec.podTemplate.spec.containers[]
+
+- name: what a later operator may have added
+  only: file
+  operator: {version: 1.16.0}
+  change: {images: [], taskManager: {image: "orders:2"}, job: {state: paused}}
+  warn: images, taskManager.image, job.state

@@ -87,3 +87,19 @@
 - name: a placeholder
   only: file
   change: {job: {parallelism: 200}, flinkConfiguration: {pipeline.max-parallelism: "${MAX}"}}
+
+- name: a cluster that comes after a job that is above its max parallelism
+  base: host-cluster
+  only: cluster
+  with: [{base: inheriting-job, status: none, job: {parallelism: 9}}]
+  change: {flinkConfiguration: {pipeline.max-parallelism: "4"}}
+  deny: spec
+  says: for session job "orders", parallelism 9
+  fix: {flinkConfiguration: {pipeline.max-parallelism: "128"}}
+
+- name: a cluster lowers the max parallelism of a stateless job
+  base: host-cluster
+  with: [{base: inheriting-job, job: {parallelism: 9, upgradeMode: stateless}}]
+  old: {}
+  change: {flinkConfiguration: {pipeline.max-parallelism: "4"}}
+  deny: spec

@@ -89,3 +89,53 @@
   with: [*twin]
   change: *same
   warn: flinkConfiguration[high-availability.storageDir]
+
+- name: two jobs in one checkpoint dir without folders of their own
+  base: application, session-job
+  with:
+    - {base: session-cluster, flinkConfiguration: {high-availability.storageDir: "s3://flink-state/shop/session"}}
+    - {base: application, metadata: {name: refunds}, <<: &flat {flinkConfiguration: {execution.checkpointing.create-subdir: "false"}}}
+  change: *flat
+  deny: flinkConfiguration[execution.checkpointing.dir]
+  fix: {flinkConfiguration: {execution.checkpointing.dir: "s3://flink-state/shop/orders"}}
+
+- name: only one of them has no folder
+  with: [{base: application, metadata: {name: refunds}}]
+  change: *flat
+
+- name: a cluster puts its job into the directory of an application
+  base: host-cluster
+  only: cluster
+  with:
+    - {base: inheriting-job}
+    - {base: application, metadata: {name: refunds}, <<: *flat}
+  old: {}
+  change: *flat
+  deny: flinkConfiguration[execution.checkpointing.dir]
+
+- name: a canary holds no state
+  with: [{base: application, status: none, metadata: {namespace: dev, labels: {flink.apache.org/canary: "true"}}}]
+
+- name: an owner does not make two jobs one
+  with: [{base: blue-green, metadata: {name: refunds}, <<: *flat}]
+  change:
+    <<: *flat
+    metadata: {ownerReferences: [{apiVersion: flink.apache.org/v1beta1, kind: FlinkBlueGreenDeployment, name: refunds, uid: any}]}
+  deny: flinkConfiguration[execution.checkpointing.dir]
+
+- name: a rollback to a place that another namespace has now
+  with: [{base: application, metadata: {namespace: dev}}]
+  old:
+    status: crash-looping
+    flinkConfiguration: {high-availability.storageDir: "s3://flink-state/shop/ha2"}
+    stable: &back {flinkConfiguration: {high-availability.storageDir: "s3://flink-state/shop/ha"}}
+  change: *back
+  deny: flinkConfiguration[high-availability.storageDir]
+
+- name: a cluster puts two of its own jobs into one directory
+  base: host-cluster
+  only: cluster
+  with: [{base: inheriting-job}, {base: inheriting-job, metadata: {name: refunds}}]
+  old: {}
+  change: *flat
+  deny: flinkConfiguration[execution.checkpointing.create-subdir]

@@ -92,3 +92,15 @@
   change: {job: {upgradeMode: savepoint}, flinkConfiguration: {execution.checkpointing.savepoint-dir: "s3://flink-state/shop/savepoints"}}
   deny: flinkConfiguration[execution.checkpointing.savepoint-dir]
   fix: {job: {state: suspended}}
+
+- name: operator 1.11 keeps Flink 2's job graph
+  operator: {version: 1.11.0}
+  old: {flinkVersion: v2_0}
+  change: {job: {parallelism: 8}}
+  warn: job.upgradeMode
+  fix: {job: {upgradeMode: savepoint}}
+
+- name: operator 1.12 removes it
+  operator: {version: 1.12.0}
+  old: {flinkVersion: v2_0}
+  change: {job: {parallelism: 8}}
