@@ -1,9 +1,7 @@
 package guard_test
 
 import (
-	"context"
-	"errors"
-	"flag"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -22,14 +21,14 @@ import (
 	"github.com/flink-guard/flink-guard/test/fixture"
 )
 
-// The cases are the rules' fixtures that have neighbours or an old version, over applications, session jobs
-// and blue/green deployments, with random keys added that a summary keeps, leaves out or has no room for.
+// The cases are the rules' fixtures that have neighbours, other objects or an old version. Neighbours get
+// random keys that a summary keeps, leaves out or has no room for.
 var cases = sync.OnceValues(func() ([]*fixture.Case, error) {
 	suite, err := fixture.Load("../rules/testdata")
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(suite.All(), func(c *fixture.Case) bool { return c.Only == fixture.File || len(c.Neighbours) == 0 }), nil
+	return slices.DeleteFunc(suite.All(), func(c *fixture.Case) bool { return len(c.Neighbours)+len(c.Objects) == 0 && c.Old == nil }), nil
 })
 
 var awkwardKeys = []fixture.Object{
@@ -50,12 +49,10 @@ const customRules = `customRules:
 type world struct {
 	request    guard.Request
 	neighbours []*api.Resource
+	objects    *objects.Files
 }
 
-func drawWorld(t *rapid.T) world {
-	all, err := cases()
-	require.NoError(t, err)
-	c := rapid.SampledFrom(all).Draw(t, "case")
+func drawWorld(t *rapid.T, c *fixture.Case) world {
 	decode := func(o fixture.Object) *api.Resource {
 		if o == nil {
 			return nil
@@ -64,7 +61,10 @@ func drawWorld(t *rapid.T) world {
 		require.NoError(t, err)
 		return r
 	}
-	w := world{request: guard.Request{Object: decode(c.Object), Old: decode(c.Old)}}
+	w := world{request: guard.Request{Object: decode(c.Object), Old: decode(c.Old), WholeCommit: true}, objects: objects.NewFiles()}
+	for _, object := range c.Objects {
+		require.NoError(t, w.objects.Add(object.JSON(), c.Subject().Ref().Namespace))
+	}
 	switch {
 	case c.Object == nil:
 		w.request.Operation = rule.Delete
@@ -87,89 +87,85 @@ func (w world) index(keep func(*api.Resource) *api.Resource) *fleet.Index {
 	return index
 }
 
-// server stands for the API server behind a cache. Its failAt'th read fails, and so do all after it if it stays down.
-type server struct {
-	*fleet.Index
-	world
-	reads, failAt int
-	staysDown     bool
-	failed        bool
-}
-
-func (s *server) read() error {
-	if s.reads++; s.reads == s.failAt || (s.failed && s.staysDown) {
-		s.failed = true
-		return errors.New("the API server did not answer")
-	}
-	return nil
-}
-
-func (s *server) WholeResource(_ context.Context, ref api.Ref) (*api.Resource, error) {
-	if err := s.read(); err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(s.neighbours, func(r *api.Resource) bool { return r.Ref() == ref }); i >= 0 {
-		return s.neighbours[i], nil
-	}
-	return nil, lookup.ErrAbsent
-}
-
-func (s *server) Reread(context.Context, []api.Ref) (bool, []lookup.Failure) {
-	if err := s.read(); err != nil {
-		return false, []lookup.Failure{{What: "the latest version", Err: err}}
-	}
-	return false, nil
-}
-
-func (w world) findings(t *rapid.T, g *guard.Guard, sources guard.Sources) []rule.Finding {
+func (w world) findings(t *testing.T, g *guard.Guard, sources guard.Sources) []rule.Finding {
 	w.request.Sources = sources
 	verdict := g.Validate(t.Context(), w.request)
 	require.Empty(t, verdict.Failures)
 	return verdict.Findings
 }
 
-func property(t *testing.T, policyFile string, holds func(*rapid.T, *guard.Guard, world)) {
-	require.NoError(t, errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true")))
+// property tries every case, with random surroundings that are the same in each run.
+func property(t *testing.T, policyFile string, holds func(*testing.T, *guard.Guard, surroundings)) {
 	g, err := guard.Load([]byte(policyFile))
 	require.NoError(t, err)
-	rapid.Check(t, func(t *rapid.T) { holds(t, g, drawWorld(t)) })
+	all, err := cases()
+	require.NoError(t, err)
+	for seed, c := range all {
+		s := rapid.Custom(func(t *rapid.T) surroundings { return drawSurroundings(t, drawWorld(t, c)) }).Example(seed)
+		t.Run(c.String(), func(t *testing.T) { holds(t, g, s) })
+	}
 }
 
 func TestAVerdictWithCachedNeighboursEqualsTheOneWithWholeOnes(t *testing.T) {
-	property(t, customRules, func(t *rapid.T, g *guard.Guard, w world) {
+	property(t, customRules, func(t *testing.T, g *guard.Guard, s surroundings) {
+		w := s.world
 		whole := w.findings(t, g, guard.Sources{Fleet: w.index(func(r *api.Resource) *api.Resource { return r })})
-		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, (&server{world: w}).sources())))
+		require.Equal(t, fmt.Sprint(whole), fmt.Sprint(w.findings(t, g, s.only(lookup.Fleet))))
 	})
 }
 
+// A denial that only the failing source could have shown cannot stand. Every other one must.
 func TestALookUpThatFailsLiftsNoDenialAndIsReported(t *testing.T) {
-	failures := 0
-	property(t, "", func(t *rapid.T, g *guard.Guard, w world) {
-		healthy := &server{world: w}
-		want := w.findings(t, g, healthy.sources())
-		for failAt := 1; failAt <= healthy.reads; failAt++ {
-			failures++
-			got := w.findings(t, g, (&server{world: w, failAt: failAt, staysDown: rapid.Bool().Draw(t, "stays down")}).sources())
-			require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
-			// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
-			if !slices.ContainsFunc(w.neighbours, func(r *api.Resource) bool { return r.Summary().Cut() }) {
-				require.Equal(t, deniedBy(want), deniedBy(got))
+	failures, heldBySilence := map[lookup.Kind]int{}, 0
+	property(t, "", func(t *testing.T, g *guard.Guard, s surroundings) {
+		for _, s.failing = range everyKind {
+			calls, held := checkOutages(t, g, s)
+			failures[s.failing], heldBySilence = failures[s.failing]+calls, heldBySilence+held
+		}
+	})
+	for _, kind := range everyKind {
+		assert.Positive(t, failures[kind], "no case asks for %s", kind)
+	}
+	assert.Positive(t, heldBySilence, "no case has a job whose silence counts against it")
+}
+
+// checkOutages lets each call to the failing source go wrong in turn.
+func checkOutages(t *testing.T, g *guard.Guard, s surroundings) (calls, heldBySilence int) {
+	inUse, healthy, blind := lookup.Fleet|s.failing|s.others, s, s
+	want := s.findings(t, g, healthy.only(inUse))
+	if healthy.calls == 0 {
+		return 0, 0
+	}
+	without := s.findings(t, g, blind.only(inUse&^s.failing|lookup.Fleet))
+	// Where the spec points to a loss of state, and only the job could clear that, its silence does not.
+	pointedTo := func(id string) bool {
+		return denies(without, id) || (s.failing == lookup.Jobs && slices.ContainsFunc(without, func(f rule.Finding) bool {
+			return f.Rule == id && (strings.Contains(f.Message, "without a checkpoint interval") || strings.Contains(f.Message, "no checkpoint to recover"))
+		}))
+	}
+	for failAt := 1; failAt <= healthy.calls; failAt++ {
+		down := s
+		down.failAt = failAt
+		got := s.findings(t, g, down.only(inUse))
+		require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
+		// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
+		if slices.ContainsFunc(s.neighbours, func(r *api.Resource) bool { return r.Summary().Cut() }) {
+			continue
+		}
+		for _, id := range deniedBy(want) {
+			require.True(t, denies(got, id) || !pointedTo(id), "a failure of %s lifts %s: %v", s.failing, id, got)
+		}
+		// Only its child knows whether an edit of a blue/green deployment restarts. Without it the edit is
+		// taken as written, so what the other sources measured stands against it.
+		asWritten := s.failing == lookup.Fleet && s.others != 0 && cmp.Or(s.request.Object, s.request.Old).Kind == api.KindBlueGreen
+		for _, id := range deniedBy(got) {
+			require.True(t, denies(want, id) || pointedTo(id) || asWritten, "a failure of %s causes %s: %v", s.failing, id, got)
+			if s.failing == lookup.Jobs && !denies(without, id) {
+				heldBySilence++
 			}
 		}
-	})
-	assert.Greater(t, failures, 300, "too few of the cases read anything")
-}
-
-func deniedBy(findings []rule.Finding) (ids []string) {
-	for _, f := range findings {
-		if f.Denies() {
-			ids = append(ids, f.Rule)
-		}
 	}
-	return ids
+	return healthy.calls, heldBySilence
 }
 
-func (s *server) sources() guard.Sources {
-	s.Index = s.index((*api.Resource).Summary)
-	return guard.Sources{Fleet: s, Cache: s}
-}
+func denies(findings []rule.Finding, id string) bool { return slices.Contains(deniedBy(findings), id) }
