@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -49,14 +50,14 @@ func checkHostArgument(s *rule.Subject, r *rule.Reporter) {
 		return
 	}
 	const passes = "with high availability, operators up to 1.15 pass --host and the pod's address, which Flink 2 "
-	report := r.At("mode").WarnByDefault().UnsureUnless(s.Operator.Version().Known())
+	report := func() rule.Report { return r.At("mode").WarnByDefault().UnsureUnless(s.Operator.Version().Known()) }
 	if n, _ := s.JobManagers(); n > 1 {
-		report.Problem(passes + "hands to the job; all JobManagers then go by one address, and a standby may get the leader's calls").
+		report().Problem(passes + "hands to the job; all JobManagers then go by one address, and a standby may get the leader's calls").
 			Fix("use 1 JobManager, or operator 1.16")
-		return
+	} else if !pod.Within(workload.ParseLocation(pod.JarURI(s.Workload)).Path, "/opt/flink/examples") { // Flink's examples ignore them
+		report().Problem(passes + "hands to the job as its first two arguments; a job that does not expect them fails").
+			Fix("make the job ignore them, or use operator 1.16")
 	}
-	report.Problem(passes + "hands to the job as its first two arguments; a job that does not expect them fails").
-		Fix("make the job ignore them, or use operator 1.16")
 }
 
 // mayBeFilled reports whether the defaults could derive a storage dir once the file's placeholders are filled in.

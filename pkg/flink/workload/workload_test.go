@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/test/flinktest"
 )
@@ -30,8 +31,8 @@ func TestParallelismAndPods(t *testing.T) {
 
 func TestResourcesDisplaceResource(t *testing.T) {
 	w := flinktest.Resolved(t, flinktest.Application, "spec: {taskManager: {resources: {requests: {cpu: 500m}, limits: {cpu: 4, memory: 4Gi}}}}")
-	cores, _ := w.TotalCPU()
-	bytes, _ := w.TotalMemory()
+	cores, _ := pod.TotalCPU(w)
+	bytes, _ := pod.TotalMemory(w)
 	assert.Equal(t, 3.0, cores)
 	assert.Equal(t, float64(21<<30), bytes)
 	assert.Equal(t, "spec.taskManager.resources.limits.memory", w.MemoryField(workload.TaskManager).String())

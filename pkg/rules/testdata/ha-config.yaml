@@ -106,3 +106,7 @@
 
 - name: a standalone application on Flink 1
   change: {mode: standalone}
+
+- name: one of Flink's examples, which ignores --host
+  base: stock
+  change: {mode: standalone, flinkVersion: v2_1}

@@ -114,7 +114,7 @@
   deny: flinkConfiguration[execution.checkpointing.dir]
 
 - name: a canary holds no state
-  with: [{base: application, status: none, metadata: {namespace: dev, labels: {flink.apache.org/canary: "true"}}}]
+  with: [{base: application, status: none, metadata: {namespace: staging, labels: {flink.apache.org/canary: "true"}}}]
 
 - name: an owner does not make two jobs one
   with: [{base: blue-green, metadata: {name: refunds}, <<: *flat}]
@@ -124,7 +124,7 @@
   deny: flinkConfiguration[execution.checkpointing.dir]
 
 - name: a rollback to a place that another namespace has now
-  with: [{base: application, metadata: {namespace: dev}}]
+  with: [{base: application, metadata: {namespace: staging}}]
   old:
     status: crash-looping
     flinkConfiguration: {high-availability.storageDir: "s3://flink-state/shop/ha2"}

@@ -85,3 +85,16 @@
   change: {flinkConfiguration: {security.ssl.enabled: "true"}}
   warn: flinkConfiguration[security.ssl.enabled]
   says: security.ssl.internal.enabled and security.ssl.rest.enabled
+
+- name: keys of operator 1.16, and keys that are newer still
+  policy: {profile: strict}
+  change:
+    flinkConfiguration:
+      job.autoscaler.scaling.parallelism-alignment.mode: mine
+      job.autoscaler.scaling.parallelism-alignment.mode.mine.class: org.example.Alignment
+      job.autoscaler.scaling.custom-executors: guard
+      job.autoscaler.scaling.custom-executor.guard.class: org.example.Guard
+      job.autoscaler.metrics.custom-evaluators: lag
+      job.autoscaler.metrics.custom-evaluator.lag.class: org.example.Lag
+      job.autoscaler.not-yet-invented: "true"
+      kubernetes.operator.not-yet-invented: "true"
