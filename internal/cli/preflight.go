@@ -91,10 +91,6 @@ func (f *preflightFlags) run(cmd *cobra.Command, check *checkFlags, paths []stri
 	var judged bool
 	err = check.run(cmd, paths, func(in *input) (_ func(*guard.Sources), err error) {
 		given, err = useStates(ctx, evidence, jobsOf(in), f.states)
-		for _, text := range f.states {
-			job, path, _ := parseState(text, jobsOf(in))
-			evidence.SampleFrom(job, path)
-		}
 		judged = err == nil
 		return evidence.Provide, err
 	})

@@ -77,7 +77,7 @@ with the same rules and defaults as its admission webhook.`,
 	})
 	root.AddCommand(
 		newCheckCommand(),
-		newPreflightCommand(),
+		newPreflightCommand(), newRehearseCommand(),
 		newExplainCommand(),
 		newFixCommand(),
 		newWaitCommand(),

@@ -15,8 +15,8 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
-// This file is all that knows that storage is read from here, with the caller's endpoints, credentials
-// and disk, and not from the job's pods. reachable comes before each read, and confirmAbsence after it.
+// This file is all that knows from where storage is read: with the caller's endpoints, credentials
+// and disk, or in the job's own pod. reachable comes before each read, and confirmAbsence after it.
 
 // reachable fails if the path, read from here, may be another than the one that the job reads.
 // A path that the caller names has no job.
@@ -28,6 +28,11 @@ func (s *stores) reachable(ctx context.Context, job *workload.Workload, path str
 		return fixable{errors.New("the path holds a placeholder"), "render the manifest first"}
 	case storage.IsLocal(path) && !strings.HasPrefix(workload.ParseLocation(path).Path, "/"):
 		return errors.New("the path is relative to a directory of the pod")
+	case s.pod != nil && storage.IsLocal(path):
+		_, err := s.pod.sees(job, path)
+		return err
+	case s.pod != nil:
+		return nil
 	case isS3(path) && s3Setting(job, "bucket."+workload.ParseLocation(path).Authority+".accesspoint.arn") != "":
 		return fixable{errors.New("for the job, the bucket's name stands for an access point"), "use the access point's alias as the bucket's name"}
 	}
@@ -64,8 +69,10 @@ func endpointOf(job *workload.Workload, path string) string {
 }
 
 func s3Setting(job *workload.Workload, key string) string {
-	return setting(job, key, "s3.", "s3a.", "fs.s3a.", "presto.s3.", "flink.hadoop.fs.s3a.")
+	return setting(job, key, s3Prefixes...)
 }
+
+var s3Prefixes = []string{"s3.", "s3a.", "fs.s3a.", "presto.s3.", "flink.hadoop.fs.s3a."}
 
 // setting reads a file system's option, which Flink takes under several prefixes.
 func setting(job *workload.Workload, key string, prefixes ...string) string {
@@ -91,6 +98,10 @@ const mountIt = "run flink-guard where that volume is mounted, or give preflight
 func (s *stores) confirmAbsence(ctx context.Context, job *workload.Workload, path string, err error) error {
 	switch {
 	case job == nil || !errors.Is(err, fs.ErrNotExist):
+	case s.pod != nil:
+		if shared, _ := s.pod.sees(job, path); storage.IsLocal(path) && !shared {
+			return fixable{errors.New("it is not in this pod, and may be in the job's"), "keep state in a bucket, or on a ReadWriteMany claim"}
+		}
 	case storage.IsLocal(path) && !s.mounted(ctx, job, path):
 		return errNotMounted
 	case !storage.IsLocal(path) && !s.sameStore(ctx, job, path):

@@ -15,7 +15,7 @@ import (
 // this job has. It does nothing unless the jobs' main methods may be run. An id that is no UID's proves nothing, as
 // any two jobs of one shape have the same.
 func (h *holdings) takeByGraph(ctx context.Context) error {
-	if !h.job.Evidence.Has(lookup.Graphs) {
+	if !h.job.Evidence.Has(lookup.Graphs) || h.stores.jobs().alone {
 		return nil
 	}
 	graph := graphOf(h.job)

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/jar"
-	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/container"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -40,8 +39,6 @@ type graphs struct {
 	stores    *stores
 	noStorage bool
 	cacheDir  string
-	// given has the paths of the snapshots that the caller names.
-	given map[api.Ref]string
 
 	runs memo[string, *trial.Result]
 	// One job runs at a time, so that its time limit and its log are its own.
@@ -133,11 +130,15 @@ func (g *graphs) try(ctx context.Context, asked upgrade.JobRun, c *container.Con
 	}
 	defer os.RemoveAll(dir)
 
-	job, err := r.unpack(c, dir)
-	if err != nil {
+	var job jar.Job
+	if here := g.stores.pod; here != nil {
+		job = here.place(&r, asked.Job, c)
+	} else if job, err = r.unpack(c, dir); err == nil {
+		job.Lacks = r.lacks(asked.Job, c, dir)
+	} else {
 		return nil, err
 	}
-	job.MainOnly, job.Lacks = asked.Purpose.MainOnly(), r.lacks(asked.Job, c, dir)
+	job.MainOnly = asked.Purpose.MainOnly()
 	job.PassEnv, job.Timeout, job.Log, job.CacheDir = g.options.PassEnv, g.options.Timeout, g.options.Log, g.cacheDir
 	if r.RemoteJar != "" {
 		job.Jar, err = g.fetch(ctx, asked.Job, r.RemoteJar, dir)
@@ -152,6 +153,9 @@ func (g *graphs) try(ctx context.Context, asked upgrade.JobRun, c *container.Con
 		job.State, unsampled = g.sample(ctx, asked.State)
 	}
 	result, err := jar.Run(ctx, job)
+	if job.InPod && errors.Is(err, jar.ErrOtherCPU) && asked.Job.Is(workload.Application) {
+		return &trial.Result{Failures: []trial.Failure{{Stage: trial.InMain, Cause: err.Error(), Fix: "build the image for the nodes' architecture", Certain: true}}}, nil
+	}
 	if err == nil && unsampled != nil && result.Graph != nil {
 		result.Gaps = append(result.Gaps, trial.Gap{What: "the types of the state", Why: unsampled.Error(), Fix: "give --state the snapshot's whole folder, or try again"})
 	}

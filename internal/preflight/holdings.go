@@ -139,10 +139,11 @@ func (h *holdings) takeByJobID() {
 func (h *holdings) takeByDirectory(ctx context.Context) error {
 	var named, unnamed []usedDir
 	for _, dir := range h.dirs {
-		switch alone := len(dir.users) == 0 || (len(dir.users) == 1 && dir.users[0] == h.known); {
+		jobs := h.stores.jobs()
+		switch alone := !jobs.shared && (len(dir.users) == 0 || (len(dir.users) == 1 && dir.users[0] == h.known)); {
 		case alone && h.job.NamesakeOf(dir.path):
 			named = append(named, dir)
-		case alone && dir.origin != config.FromOperator && !h.stores.jobs().incomplete:
+		case alone && dir.origin != config.FromOperator && !jobs.incomplete && (dir.checkpoints || !jobs.alone):
 			unnamed = append(unnamed, dir)
 		default:
 			h.open = append(h.open, dir)

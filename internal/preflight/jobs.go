@@ -19,8 +19,8 @@ func (p *Preflight) Among(jobs func() store.Jobs) { p.stores.inSight = jobs }
 
 // jobIndex is what the jobs in sight show of where their state is. It does not change once it is built.
 type jobIndex struct {
-	incomplete bool
-	byRef      map[api.Ref]*knownJob
+	incomplete, alone, shared bool
+	byRef                     map[api.Ref]*knownJob
 	// users, claims and named lead to jobs from the storage.Key of a directory, from a shortID, and from the key of a snapshot.
 	users, claims, named map[string][]*knownJob
 	// endpoints are those of their S3 buckets.
@@ -64,7 +64,7 @@ func (s *stores) jobs() *jobIndex {
 
 func indexOf(jobs store.Jobs) *jobIndex {
 	x := &jobIndex{
-		incomplete: jobs.Incomplete, byRef: map[api.Ref]*knownJob{}, endpoints: map[string]bool{},
+		incomplete: jobs.Incomplete, alone: jobs.Alone, shared: jobs.Shared, byRef: map[api.Ref]*knownJob{}, endpoints: map[string]bool{},
 		users: map[string][]*knownJob{}, claims: map[string][]*knownJob{}, named: map[string][]*knownJob{},
 	}
 	for _, job := range jobs.All {

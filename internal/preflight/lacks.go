@@ -33,7 +33,7 @@ func (r *run) lacks(w *workload.Workload, c *container.Container, dir string) ja
 		containers, lacks.TaskManagerJars = append(containers, tm), r.mayAddJars(w, tm)
 	}
 	_, lacks.FileSystems = c.JarsIn(c.Dir("plugins"))
-	if _, known := c.Variable(dist.PluginsVariable); !known || len(c.Pod.Main().EnvFrom) > 0 {
+	if _, known := c.Variable(dist.PluginsVariable); !known || c.MayGainVariables() {
 		lacks.FileSystems = "a variable that is not in the manifest"
 	}
 	inAny := func(has func(*container.Container, string) bool) func(string) bool {
@@ -76,12 +76,14 @@ func (r *run) hasVariable(c *container.Container, name string) bool {
 
 func hasFile(c *container.Container, file string) bool {
 	if file == jar.Any {
-		return slices.ContainsFunc(c.Pod.Main().VolumeMounts, func(m corev1.VolumeMount) bool {
-			return !pod.Within(m.MountPath, c.Dir("conf")) && !strings.HasSuffix(m.MountPath, "/pod-template")
-		})
+		return slices.ContainsFunc(c.Pod.Main().VolumeMounts, func(m corev1.VolumeMount) bool { return !madeByFlink(c, m) })
 	}
 	if !path.IsAbs(file) {
 		return true // the image's working directory is not known
 	}
 	return c.Pod.MountAt(file) != nil || c.Kind(file) != dist.Missing || injectedFile.MatchString(file)
+}
+
+func madeByFlink(c *container.Container, m corev1.VolumeMount) bool {
+	return pod.Within(m.MountPath, c.Dir("conf")) || strings.HasSuffix(m.MountPath, "/pod-template")
 }

@@ -190,8 +190,8 @@ func (h *holdings) whyOpen(dir usedDir) string {
 		return fmt.Sprintf("it shares %s with %s", where, dir.users[at].resource.Ref())
 	case dir.origin == config.FromOperator:
 		return "the operator's defaults give " + where + " to every job"
-	case h.stores.jobs().incomplete:
-		return "a job that could not be read may share " + where
+	case h.stores.jobs().incomplete || h.stores.jobs().alone:
+		return "a job that is not in sight may share " + where
 	}
 	return where + " is not named after the job, and what it holds may be from several jobs"
 }

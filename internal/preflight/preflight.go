@@ -8,7 +8,6 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/evidence/image"
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
-	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/guard"
 )
 
@@ -40,7 +39,7 @@ func New(options Options) *Preflight {
 	p.images.reader = image.NewReader(image.Options{CacheDir: options.CacheDir, Local: options.Images, Progress: p.images.progress})
 	p.snapshots = &snapshots{stores: p.stores, searches: !options.NoStorage}
 	if options.RunJob != nil {
-		p.graphs = &graphs{options: *options.RunJob, stores: p.stores, noStorage: options.NoStorage, cacheDir: options.CacheDir, given: map[api.Ref]string{}}
+		p.graphs = &graphs{options: *options.RunJob, stores: p.stores, noStorage: options.NoStorage, cacheDir: options.CacheDir}
 	}
 	return p
 }

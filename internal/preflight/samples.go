@@ -13,22 +13,14 @@ import (
 	"strings"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
-	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 )
 
-// SampleFrom says where the snapshot lies that UseState was given, so that the job can be tried on it.
-func (p *Preflight) SampleFrom(job api.Ref, path string) {
-	if p.graphs != nil {
-		p.graphs.given[job] = path
-	}
-}
-
 // sample cuts what a trial needs out of the snapshot that a job starts from.
 func (g *graphs) sample(ctx context.Context, key upgrade.SnapshotKey) ([]snapshot.Sample, error) {
-	if given := g.given[key.Job.Resource.Ref()]; given != "" {
-		return g.cut(ctx, key, given)
+	if given := g.stores.given[key.Job.Resource.Ref()]; given != nil {
+		return g.cut(ctx, key, given.path)
 	}
 	stored, err := g.stores.StartingPoint(ctx, key)
 	if err != nil {

@@ -31,6 +31,7 @@ type snapshots struct {
 }
 
 type givenState struct {
+	path     string
 	snapshot *snapshot.Snapshot
 	used     atomic.Bool
 }
@@ -50,7 +51,7 @@ func (p *Preflight) UseState(ctx context.Context, job api.Ref, path string) erro
 	if p.stores.given == nil {
 		p.stores.given = map[api.Ref]*givenState{}
 	}
-	p.stores.given[job] = &givenState{snapshot: stored.Snapshot}
+	p.stores.given[job] = &givenState{path: path, snapshot: stored.Snapshot}
 	return nil
 }
 

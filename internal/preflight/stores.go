@@ -22,6 +22,8 @@ const requestsAtOnce = 16
 type stores struct {
 	storage *storage.Storage
 	waits   *waits
+	// pod is nil unless this process runs in the job's own.
+	pod *ownPod
 	// given has the snapshots that the caller names.
 	given map[api.Ref]*givenState
 	// inSight lists the jobs that the caller knows of. It may be nil.

@@ -43,14 +43,14 @@ func (e *evaluation) acknowledge() {
 		case f.Fatal:
 			f.Fix += howToStartOver
 		case e.settings.Mode != policy.ModeWarn:
-			f.Fix += e.howToAcknowledge(needed, stale && names(f.Rule), rules.RestsOnTrial(f.Rule))
+			f.Fix += e.howToAcknowledge(needed, stale && names(f.Rule), rules.RestsOnTrial(*f))
 		}
 	}
 }
 
 // acknowledgeable is true of a loss that the author may mean, and of a verdict that may be wrong.
 func acknowledgeable(f rule.Finding) bool {
-	return f.Class == rule.StateLoss || (f.Class != rule.Custom && rules.RestsOnTrial(f.Rule))
+	return f.Class == rule.StateLoss || rules.RestsOnTrial(f)
 }
 
 // howToStartOver stands in for the acknowledgement where that would only leave the job dead.

@@ -21,6 +21,7 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	"github.com/flink-guard/flink-guard/pkg/flink/store"
+	"github.com/flink-guard/flink-guard/pkg/flink/trial"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -136,9 +137,10 @@ func (s *surroundings) Snapshot(_ context.Context, key upgrade.SnapshotKey) (*sn
 	return s.saved, s.call(lookup.Snapshots, nil)
 }
 
-func (s *surroundings) JobGraph(context.Context, upgrade.JobRun) (*snapshot.Graph, error) {
+func (s *surroundings) Try(context.Context, upgrade.JobRun) (*trial.Result, error) {
 	node := snapshot.Node{ID: s.saved.Operators[0].ID, Name: "count", UID: "count", Stateful: true}
-	return &snapshot.Graph{Chains: []snapshot.Chain{{ID: node.ID, Parallelism: 4, Operators: []snapshot.Node{node}}}}, s.call(lookup.Graphs, nil)
+	graph := &snapshot.Graph{Chains: []snapshot.Chain{{ID: node.ID, Parallelism: 4, Operators: []snapshot.Node{node}}}}
+	return &trial.Result{Graph: graph}, s.call(lookup.Graphs, nil)
 }
 
 func (s *surroundings) Resource(ctx context.Context, key api.Ref) (*api.Resource, error) {

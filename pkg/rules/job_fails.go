@@ -39,8 +39,11 @@ var jobFails = rule.Rule{
 	},
 }
 
-// RestsOnTrial reports whether a rule judges by how a job fared outside its cluster. That can be wrong, so it can be acknowledged.
-func RestsOnTrial(id string) bool { return id == jobFails.ID || id == stateType.ID }
+// RestsOnTrial reports whether a finding goes by how a job fared outside its cluster. That can be wrong, so it can be acknowledged.
+func RestsOnTrial(f rule.Finding) bool {
+	// A rehearsal that is still running blames no field.
+	return f.Class != rule.Custom && (f.Rule == jobFails.ID || f.Rule == stateType.ID || (f.Rule == RehearsalID && f.Field.Path != ""))
+}
 
 func describeFailure(f trial.Failure) string {
 	who := "the job"

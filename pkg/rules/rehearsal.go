@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -33,9 +34,9 @@ var rehearsed = rule.Rule{
 		case o.Running && rehearsal.Urgent(s.Change):
 			notRehearsed(s, "it had not finished, and a job that is down does not wait")
 		case o.Queued:
-			r.At("").Problem("the change is not stored yet, as its rehearsal waits for others in this namespace to end").Fix("apply it again")
+			r.AtField(api.Field{}).Problem("the change is not stored yet, as its rehearsal waits for others in this namespace to end").Fix("apply it again")
 		case o.Running:
-			r.At("").Problem("the change is not stored yet, as its rehearsal is still running in the pod %s", o.Pod).Fix("apply it again to get the result")
+			r.AtField(api.Field{}).Problem("the change is not stored yet, as its rehearsal is still running in the pod %s", o.Pod).Fix("apply it again to get the result")
 		case o.Fault != nil:
 			reportPodFault(s, r, o.Pod, o.Fault)
 		}

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 //go:embed Compile.java probe/*.java
@@ -32,6 +33,9 @@ type java struct {
 
 var javaVersion = regexp.MustCompile(`version "(?:1\.)?(\d+)`)
 
+// ErrOtherCPU says that the machine cannot run the java that it has.
+var ErrOtherCPU = errors.New("its java is built for another CPU architecture")
+
 func findJava(ctx context.Context) (java, error) {
 	name := "java"
 	if home := os.Getenv("JAVA_HOME"); home != "" {
@@ -41,7 +45,10 @@ func findJava(ctx context.Context) (java, error) {
 	if err != nil {
 		return java{}, errors.New("there is no java to run the job with. Install the version of Java that the image has, on PATH or in JAVA_HOME")
 	}
-	said, _ := exec.CommandContext(ctx, path, "-fullversion").CombinedOutput() // which starts no JVM
+	said, err := exec.CommandContext(ctx, path, "-fullversion").CombinedOutput() // which starts no JVM
+	if errors.Is(err, syscall.ENOEXEC) {
+		return java{}, ErrOtherCPU
+	}
 	found := javaVersion.FindSubmatch(said)
 	if found == nil {
 		return java{}, errors.New("java does not say which version it is. Check that it runs")

@@ -1,8 +1,8 @@
 // Package storage reads from S3, Google Cloud Storage, Azure and the local disk, by the paths that
-// Flink uses. It cannot write. Of the project it imports only internal/evidence/reach and the packages under pkg/flink.
+// Flink uses. It cannot write. Of the project it imports only internal/evidence/{reach,jar} and the packages under pkg/flink.
 //
 // A path chooses a bucket and a key, and nothing else. Endpoints and credentials come from the
-// caller's environment alone, so a manifest cannot send those credentials anywhere.
+// caller's environment alone, so a manifest cannot send those credentials anywhere. Only AsJob differs.
 //
 // An error that is fs.ErrNotExist says that the store answered and has no such thing.
 // Any other error, a refusal among them, leaves that open.
@@ -69,25 +69,33 @@ type Storage struct {
 	s3      s3Account
 	gcs     gcsAccount
 	azure   azureAccount
+	// job is nil unless storage is read as a job does.
+	job *Job
 }
 
 // New looks for a store's credentials only once a path leads there.
 func New() *Storage { return &Storage{buckets: map[place]func() (bucket, error){}} }
 
 func (s *Storage) locate(ctx context.Context, path string) (bucket, string, error) {
+	if s.job != nil && !IsLocal(path) {
+		return s.locateAsJob(ctx, path)
+	}
 	where, key, err := parse(path)
 	if err != nil {
 		return nil, "", err
 	}
-	s.mutex.Lock()
-	open := s.buckets[where]
-	if open == nil {
-		open = sync.OnceValues(func() (bucket, error) { return s.open(context.WithoutCancel(ctx), where) })
-		s.buckets[where] = open
-	}
-	s.mutex.Unlock()
-	b, err := open()
+	b, err := s.once(where, func() (bucket, error) { return s.open(context.WithoutCancel(ctx), where) })
 	return b, key, err
+}
+
+func (s *Storage) once(where place, open func() (bucket, error)) (bucket, error) {
+	s.mutex.Lock()
+	if s.buckets[where] == nil {
+		s.buckets[where] = sync.OnceValues(open)
+	}
+	open = s.buckets[where]
+	s.mutex.Unlock()
+	return open()
 }
 
 // unanswered marks any error but those which settle that a path is absent, or is not to be had here.

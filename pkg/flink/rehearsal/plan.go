@@ -66,12 +66,12 @@ func (p Plan) Pod(guardImage string) (*corev1.Pod, error) {
 	b.setApart()
 	b.spareVolumes()
 	b.addPrograms(guardImage, p.Change.New.Is(workload.SessionJob))
+	b.Name = p.Name(guardImage)
 	script, err := p.script(host, b).encode()
 	if err != nil {
 		return nil, err
 	}
 	b.main.Env = append(b.main.Env, corev1.EnvVar{Name: ScriptVariable, Value: script})
-	b.Name = p.Name(guardImage)
 	return b.Pod, nil
 }
 

@@ -28,6 +28,8 @@ const (
 // Script is all that the pod is told, since it has no right to read the cluster.
 // Whoever may read pods can read it, so it holds nothing of another namespace.
 type Script struct {
+	// Pod is the name of the pod.
+	Pod    string
 	Object json.RawMessage
 	Old    json.RawMessage `json:",omitempty"`
 	Sent   json.RawMessage `json:",omitempty"`
@@ -37,6 +39,8 @@ type Script struct {
 	// Job is what the running job has said of itself. It may be nil.
 	Job    *running.Job
 	Policy string
+	// SharesCheckpoints is false only if no other job has the same checkpoint dir.
+	SharesCheckpoints bool
 	// Unseen are the volumes that an empty one stands in for, and ReadOnly those that only the job may write.
 	Unseen, ReadOnly []string
 	// Room is the most bytes that the kubelet keeps of the Report.
@@ -48,7 +52,7 @@ func (p Plan) script(host *workload.Workload, b *builder) *Script {
 	// The kubelet keeps 4 KiB for a container and 12 for a pod, to which a mesh may yet add two containers.
 	room := min(4<<10, (12<<10)/(len(b.Spec.Containers)+len(b.Spec.InitContainers)+2))
 	s := &Script{
-		Object: w.Resource.JSON(), Operator: w.Operator.Export(w.Resource.Metadata.Namespace),
+		Pod: b.Name, SharesCheckpoints: sharesCheckpoints(w), Object: w.Resource.JSON(), Operator: w.Operator.Export(w.Resource.Metadata.Namespace),
 		Policy: p.Policy, Unseen: b.unseen, ReadOnly: b.readOnly, Room: room,
 	}
 	for i, entry := range s.Operator.Entries {
@@ -76,6 +80,20 @@ func (p Plan) script(host *workload.Workload, b *builder) *Script {
 		}
 	}
 	return s
+}
+
+func sharesCheckpoints(w *workload.Workload) bool {
+	failures := len(w.Evidence.Failures())
+	for other := range w.UsersOf(w.CheckpointLocation()) {
+		ref := other.Ref()
+		if parent, isChild := other.BlueGreenParent(); isChild {
+			ref.Kind, ref.Name = api.KindBlueGreen, parent
+		}
+		if ref != w.Resource.Ref() && (w.Cluster == nil || ref != w.Cluster.Ref()) {
+			return true
+		}
+	}
+	return len(w.Evidence.Failures()) > failures
 }
 
 func (s *Script) encode() (string, error) {

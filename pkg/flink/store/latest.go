@@ -12,6 +12,8 @@ type Jobs struct {
 	All []Job
 	// Incomplete says that some could not be read.
 	Incomplete bool
+	// Alone says that only one job is in sight. All that is known of the others is whether one has Shared its checkpoint dir.
+	Alone, Shared bool
 }
 
 // Job is a job with its past.
