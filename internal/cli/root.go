@@ -77,7 +77,8 @@ with the same rules and defaults as its admission webhook.`,
 	})
 	root.AddCommand(
 		newCheckCommand(),
-		newPreflightCommand(), newRehearseCommand(),
+		newPreflightCommand(),
+		newRehearseCommand(),
 		newExplainCommand(),
 		newFixCommand(),
 		newWaitCommand(),

@@ -79,6 +79,7 @@ func TestAnImageOfFlinksRealJars(t *testing.T) {
 				t.Run("main fails", func(t *testing.T) { testMainFails(t, base[0], base[2]) })
 				t.Run("a session job", func(t *testing.T) { testSessionJob(t, job, base[0], base[2]) })
 				t.Run("Python", func(t *testing.T) { testPython(t, job, base[0]) })
+				t.Run("a rehearsal", func(t *testing.T) { testRehearsal(t, job) })
 			}
 		})
 	}

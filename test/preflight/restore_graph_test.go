@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheJobGraphTellsJobsInOneDirectoryApart(t *testing.T) {
-	reference, _ := realImage(t, "1.20.1")
+	reference := newRealJob(t, "1.20.1").reference
 	putSnapshot(t, "checkpoints/"+jobID+"/chk-7", small)
 	putSnapshot(t, "checkpoints/"+otherID+"/chk-8", "1.20.1-sql")
 	job := func(name, uid string) string {
