@@ -41,7 +41,7 @@ func flinkHome(t *testing.T, version string) string {
 // realFlink is an image of a release's jars, with a job's files on top.
 func realFlink(t *testing.T, version string, job images.Files) v1.Image {
 	t.Helper()
-	// Flink's Python package, which the jars come from, has no file system plugins.
-	plugin := images.Files{"opt/flink/plugins/s3/flink-s3-fs-presto.jar": images.Jar(t, nil)}
-	return images.New(t, filesOf(t, flinkHome(t, version), "opt/flink/"), plugin, job)
+	// Flink's Python package, which the jars come from, has no file system plugins and no entrypoint.
+	rest := images.Files{"opt/flink/plugins/s3/flink-s3-fs-presto.jar": images.Jar(t, nil), "docker-entrypoint.sh": images.PassThrough}
+	return images.New(t, filesOf(t, flinkHome(t, version), "opt/flink/"), rest, job)
 }
