@@ -18,7 +18,7 @@ var heapState = rule.Rule{
 	Check: func(s *rule.Subject, r *rule.Reporter) {
 		if v := s.Config.Get(config.StateBackend); v.IsSet() && s.Backend() == workload.BackendHeap && s.Memory(workload.TaskManager).Sound() && !codeChoosesBackend(s) {
 			r.AtValue(v).Problem("all state must fit into each TaskManager's %s of task heap", value.RoughMemory(s.Memory(workload.TaskManager).TaskHeap)).
-				Fix("use rocksdb if it can grow beyond that")
+				Fix("use rocksdb if it can grow beyond that%s", whileSafe(s))
 		}
 	},
 }

@@ -44,7 +44,7 @@ var sharedState = rule.Rule{
 					Fix("remove the fixed id, or use another")
 			case workload.ByName:
 				report.Problem("%s has the same name and keeps its HA data in the same place, so each would overwrite the other's", sharer.Ref()).
-					Fix("set it to a path that ends in /%s", redact.Plain(s.Resource.Metadata.Namespace))
+					Fix("set it to a path that ends in /%s%s", redact.Plain(s.Resource.Metadata.Namespace), whileSafe(s))
 			}
 		}
 	},

@@ -20,7 +20,11 @@
   objects: &narrow [*account, *binding, {<<: *role, rules: [*configMaps]}]
   warn: serviceAccount
   says: "list, watch, create, delete on pods; get on deployments.apps"
-  fix: {mode: standalone}
+  first: {objects: [*account, *binding, *role]}
+
+- name: that role in standalone mode
+  objects: *narrow
+  change: {mode: standalone}
 
 - name: a role that is not in the files
   objects: [*account, {<<: *binding, roleRef: {kind: ClusterRole, name: edit}}]
