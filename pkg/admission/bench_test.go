@@ -8,8 +8,12 @@ import (
 	"testing"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
+	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
+	"github.com/flink-guard/flink-guard/internal/evidence/objects"
+	"github.com/flink-guard/flink-guard/pkg/guard"
 	"github.com/flink-guard/flink-guard/test/sample"
 )
 
@@ -26,7 +30,10 @@ func BenchmarkMutate(b *testing.B) {
 }
 
 func benchmark(b *testing.B, handle func(*Webhook, http.ResponseWriter, *http.Request), more ...sample.Body) {
-	h := New(newEngine(b, ""), Options{Metrics: prometheus.NewRegistry(), Log: zap.NewNop()})
+	index, others := fleet.NewIndex(), objects.NewFiles()
+	index.SetComplete()
+	sources := func() guard.Sources { return guard.Sources{Fleet: index, Objects: others} }
+	h := New(newEngine(b, ""), Options{Sources: sources, Metrics: prometheus.NewRegistry(), Log: zap.NewNop()})
 	for _, body := range append(sample.Bodies(), more...) {
 		b.Run(body.Name, func(b *testing.B) {
 			b.ReportAllocs()
@@ -37,6 +44,10 @@ func benchmark(b *testing.B, handle func(*Webhook, http.ResponseWriter, *http.Re
 				reader.Reset(body.JSON)
 				handle(h, w, r)
 			}
+			reader.Reset(body.JSON)
+			w = httptest.NewRecorder()
+			handle(h, w, r)
+			require.NotContains(b, w.Body.String(), "unchecked")
 		})
 	}
 }
