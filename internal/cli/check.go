@@ -33,7 +33,8 @@ func newCheckCommand() *cobra.Command {
 		Long: `Check fills in the defaults in memory and applies the rules, as the webhook would.
 
 It reads YAML and JSON from files, folders and standard input, and judges the resources together: a
-session job with its cluster, a job with its Namespace and the operator's ConfigMap.
+session job with its cluster, a job with its Namespace and the operator's ConfigMap. A folder with a
+kustomization is rendered first, with no fetch from the network.
 
 With --old or --cluster it judges the change, which is how it finds state that is about to be lost.
 It then shows only the resources that change, what will happen to them, and the findings that are new.
@@ -71,7 +72,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string, slow func(*input) (
 	if err != nil {
 		return err
 	}
-	r := report.Report{Unreadable: in.Unreadable, Rules: in.engine.Rules(), Compared: in.Compared()}
+	r := report.Report{Unreadable: in.Unreadable, Unrendered: in.unrendered, Rules: in.engine.Rules(), Compared: in.Compared()}
 	if target.Known() {
 		if slow != nil {
 			return errors.New("--flink-version needs no image or state; use it with check")

@@ -50,8 +50,9 @@ func (f *fileFlags) registerNoDefaults(cmd *cobra.Command) {
 // input is what the flags and paths come to.
 type input struct {
 	*dryrun.Run
-	files  []*manifest.File
-	engine *guard.Guard
+	files      []*manifest.File
+	engine     *guard.Guard
+	unrendered []error
 }
 
 func (f *fileFlags) load(cmd *cobra.Command, paths []string) (*input, error) {
@@ -69,12 +70,12 @@ func (f *fileFlags) load(cmd *cobra.Command, paths []string) (*input, error) {
 	}
 
 	operator := options.Guard.Policy().Operator
-	files := manifest.Load(paths, cmd.InOrStdin())
+	files := manifest.Render(manifest.Load(paths, cmd.InOrStdin()))
 	set := dryrun.Read(files, namespace, operator)
 	sayWhatIsOdd(cmd, set)
 	items := set.Items
 	if len(f.old) > 0 {
-		old := manifest.Load(f.old, cmd.InOrStdin())
+		old := manifest.Render(manifest.Load(f.old, cmd.InOrStdin()))
 		if err := refuseEmpty(cmd, f.old, old); err != nil {
 			return nil, err
 		}
@@ -96,7 +97,7 @@ func (f *fileFlags) load(cmd *cobra.Command, paths []string) (*input, error) {
 	for _, remark := range run.Remarks {
 		say(cmd, "%s", remark)
 	}
-	return &input{Run: run, files: files, engine: options.Guard}, nil
+	return &input{Run: run, files: files, engine: options.Guard, unrendered: set.Unrendered}, nil
 }
 
 func (f *fileFlags) dryRunOptions(cmd *cobra.Command) (options dryrun.Options, err error) {
@@ -109,13 +110,15 @@ func (f *fileFlags) dryRunOptions(cmd *cobra.Command) (options dryrun.Options, e
 }
 
 // refuseEmpty stops at an old side that a failed renderer may have left, as every job would then count as new
-// and no state rule would run. That is an empty file or stream, or a folder of nothing but empty files.
+// and no state rule would run. That is a file or stream without an object, or a folder of nothing but empty files.
 func refuseEmpty(cmd *cobra.Command, paths []string, files []*manifest.File) error {
 	allEmpty := !slices.ContainsFunc(files, func(f *manifest.File) bool { return !f.Empty() })
 	for _, file := range files {
-		switch {
+		switch named := file.Name == manifest.Stdin || slices.Contains(paths, file.Name); {
+		case !file.Empty() && file.HoldsNoObject() && (named || len(files) == 1 && len(file.Documents) == 0):
+			return fmt.Errorf("--old %s holds no Kubernetes object, so the change cannot be judged. Did it fail to render? If everything is new, pass an empty folder", file.Name)
 		case !file.Empty():
-		case allEmpty || file.Name == manifest.Stdin || slices.Contains(paths, file.Name):
+		case allEmpty || named:
 			return fmt.Errorf("--old %s is empty, so the change cannot be judged. Did it fail to render? If everything is new, pass an empty folder", file.Name)
 		case file.Text() == "":
 			say(cmd, "the old file %s is empty; if it failed to render, its jobs count as new", file.Name)
@@ -148,6 +151,9 @@ func (f *fileFlags) destination() (config *rest.Config, namespace string, err er
 func sayWhatIsOdd(cmd *cobra.Command, set *dryrun.Set) {
 	if len(set.Items) == 0 && len(set.Unreadable) == 0 {
 		say(cmd, "no Flink resource was found")
+	}
+	for _, part := range set.Unrendered {
+		say(cmd, "not checked: %v", part)
 	}
 	repeats := set.Repeats()
 	for _, repeat := range repeats[:min(len(repeats), maxRepeatsSaid)] {

@@ -60,22 +60,7 @@ func (r *Run) pairWithFiles() {
 	})
 	r.Unreadable = slices.Concat(r.Unreadable, r.before.Unreadable)
 
-	// Overlays may define one name several times. Those pair in the order of their files.
-	candidates := map[api.Ref][]*Step{}
-	for _, former := range r.before.Steps {
-		if ref := former.Resource.Ref(); ref.Name != "" {
-			candidates[ref] = append(candidates[ref], former)
-		}
-	}
-	paired := map[api.Ref]int{}
-	for _, s := range r.Steps {
-		ref := s.Resource.Ref()
-		if formers := candidates[ref]; len(formers) > 0 {
-			s.former = formers[min(paired[ref], len(formers)-1)]
-			s.Old = s.former.Object
-			paired[ref]++
-		}
-	}
+	paired := r.pairSteps()
 	isRemoved := r.removedTest()
 	for _, former := range r.before.Steps {
 		if isRemoved(former.Item) {
@@ -84,11 +69,46 @@ func (r *Run) pairWithFiles() {
 			if r.before.resolveQuietly(former.Object).Is(workload.Application) {
 				r.index.Put(former.Object)
 			}
-		} else if _, isChild := former.Resource.BlueGreenParent(); isChild && paired[former.Resource.Ref()] == 0 {
+		} else if _, isChild := former.Resource.BlueGreenParent(); isChild && !paired[former.Resource.Ref()] {
 			r.index.Put(former.Object)
 		}
 	}
 	r.judgeOldSide()
+}
+
+// pairSteps gives each step its former one. Overlays may define one name several times. Those that kustomize
+// rendered pair by their folder, and others in the order of their files.
+func (r *Run) pairSteps() (paired map[api.Ref]bool) {
+	type key struct {
+		ref     api.Ref
+		overlay string
+	}
+	current := map[key]bool{}
+	for _, s := range r.Steps {
+		current[key{s.Resource.Ref(), s.Document.Overlay()}] = true
+	}
+	candidates := map[key][]*Step{}
+	for _, former := range r.before.Steps {
+		k := key{former.Resource.Ref(), former.Document.Overlay()}
+		if !current[k] { // it may have moved
+			k.overlay = ""
+		}
+		if k.ref.Name != "" {
+			candidates[k] = append(candidates[k], former)
+		}
+	}
+	paired = map[api.Ref]bool{}
+	for _, s := range r.Steps {
+		k := key{s.Resource.Ref(), s.Document.Overlay()}
+		if candidates[k] == nil {
+			k.overlay = ""
+		}
+		if formers := candidates[k]; len(formers) > 0 {
+			s.former, s.Old, paired[k.ref] = formers[0], formers[0].Object, true
+			candidates[k] = formers[min(1, len(formers)-1):]
+		}
+	}
+	return paired
 }
 
 // fromCluster reports whether the file was exported from a cluster.

@@ -23,6 +23,8 @@ import (
 type Set struct {
 	Items      []Item
 	Unreadable []error
+	// Unrendered is what may bring Flink resources that cannot be seen, such as a HelmRelease.
+	Unrendered []error
 
 	namespaces map[string]workload.Namespace
 	configMap  *operator.ConfigMap // the operator's
@@ -43,15 +45,23 @@ func (i Item) String() string {
 }
 
 func (i Item) place() string {
-	return fmt.Sprintf("%s:%d", i.Document.File.Name, i.Document.Position().Line)
+	place := fmt.Sprintf("%s:%d", i.Document.File.Name, i.Document.Position().Line)
+	if overlay := i.Document.Overlay(); overlay != "" {
+		place += " (through " + overlay + ")"
+	}
+	return place
 }
 
-// Where says where a field is written: "line 12", or "the live spec".
+// Where says where a field is written: "line 12", "patch.yaml:7" or "the live spec".
 func (i Item) Where(field api.Field) string {
 	if i.Document == nil {
 		return "the live spec"
 	}
-	return fmt.Sprint("line ", i.Document.Locate(field).Line)
+	at := i.Document.Locate(field)
+	if at.File != i.Document.File.Name {
+		return fmt.Sprintf("%s:%d", at.File, at.Line)
+	}
+	return fmt.Sprint("line ", at.Line)
 }
 
 // Read takes from files their Flink resources, and the objects that bear on those. It skips other kinds.
@@ -63,9 +73,14 @@ func Read(files []*manifest.File, namespace string, operator policy.Operator) *S
 		for _, err := range file.Errors {
 			set.Unreadable = append(set.Unreadable, err)
 		}
-		for _, doc := range file.Documents {
+		for _, part := range file.Unrendered {
+			set.Unrendered = append(set.Unrendered, part)
+		}
+		for _, doc := range file.Objects() {
 			if meantForFlink(doc) {
 				documents = append(documents, doc)
+			} else if rendersOthers(doc) {
+				set.Unrendered = append(set.Unrendered, doc.Errorf("%s %s is rendered elsewhere", redact.Plain(doc.Kind), redact.Quote(doc.Metadata("name"))))
 			} else if err := set.addSurrounding(doc, namespace, operator); err != nil {
 				set.Unreadable = append(set.Unreadable, err)
 			}
@@ -95,6 +110,17 @@ func meantForFlink(doc *manifest.Document) bool {
 	group, _, _ := strings.Cut(doc.APIVersion, "/")
 	ourKind := slices.ContainsFunc(api.Kinds, func(kind api.Kind) bool { return strings.EqualFold(string(kind), doc.Kind) })
 	return group == api.Group || ourKind && (!strings.Contains(group, ".") || strings.Contains(group, "flink") || strings.Contains(group, "apache"))
+}
+
+// renderers are the kinds, by API group, that have a controller apply a chart or another folder.
+var renderers = map[string][]string{
+	"helm.toolkit.fluxcd.io": {"HelmRelease"}, "kustomize.toolkit.fluxcd.io": {"Kustomization"},
+	"argoproj.io": {"Application", "ApplicationSet"}, "helm.cattle.io": {"HelmChart"},
+}
+
+func rendersOthers(doc *manifest.Document) bool {
+	group, _, _ := strings.Cut(doc.APIVersion, "/")
+	return slices.Contains(renderers[group], doc.Kind) || (doc.Kind != "" && doc.Embeds(api.APIVersion))
 }
 
 func decode(doc *manifest.Document, namespace string) (*api.Resource, error) {

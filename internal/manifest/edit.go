@@ -53,6 +53,10 @@ func (f *File) Edit(changes map[*Document]Changes) Edit {
 		if len(change.Add)+len(change.Rename.Keys) == 0 {
 			continue
 		}
+		if doc.File != f || (doc.rendering != nil && doc.rendering.kustomization == f) {
+			edit.Refusals = append(edit.Refusals, doc.Errorf("%w", errRendered))
+			continue
+		}
 		if e == nil {
 			e = newEditor(f)
 		}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/flink-guard/flink-guard/internal/manifest/kustomize"
 )
 
 var errNotRegular = errors.New("this is not a regular file; to read a pipe, name it on the command line")
@@ -16,16 +18,18 @@ type finder struct {
 	files []*File
 	// seen holds real paths, so that a link back up the tree ends the walk.
 	seen map[string]bool
+	// top is the real path of the one that is being added.
+	top string
 }
 
 // add takes a path from the command line, which may be a pipe, as in <(helm template ...).
 func (f *finder) add(path string) {
-	if path == "-" {
+	if f.top = realPath(path); path == "-" {
 		f.keep(&File{Name: Stdin}, Stdin)
 	} else if info, err := os.Stat(path); err == nil && info.IsDir() {
-		f.walk(path, realPath(path))
+		f.walk(path, f.top)
 	} else {
-		f.keep(&File{Name: path}, realPath(path))
+		f.keep(&File{Name: path}, f.top)
 	}
 }
 
@@ -41,7 +45,7 @@ func realPath(path string) string {
 
 func (f *finder) keep(file *File, resolved string) {
 	if !f.seen[resolved] {
-		f.seen[resolved] = true
+		f.seen[resolved], file.path, file.top = true, resolved, f.top
 		f.files = append(f.files, file)
 	}
 }
@@ -67,7 +71,7 @@ func (f *finder) walk(folder, resolved string) {
 		}
 		path, target, mode := filepath.Join(folder, entry.Name()), filepath.Join(resolved, entry.Name()), entry.Type()
 		extension := strings.ToLower(filepath.Ext(path))
-		isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, extension)
+		isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, extension) || kustomize.IsKustomization(path)
 		if mode&fs.ModeSymlink != 0 {
 			info, err := os.Stat(path)
 			if err != nil {

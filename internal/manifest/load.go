@@ -54,6 +54,9 @@ func (f *File) Text() string { return f.text }
 // Empty reports whether the file was read and holds nothing but comments and separators.
 func (f *File) Empty() bool { return f.empty }
 
+// HoldsNoObject reports whether the file was read, and has neither a Kubernetes object nor a list of them.
+func (f *File) HoldsNoObject() bool { return !f.hasKind && !f.source && len(f.Errors) == 0 }
+
 func read(name string, stdin io.Reader) ([]byte, error) {
 	if name == Stdin {
 		return io.ReadAll(io.LimitReader(stdin, maxFileBytes+1))

@@ -164,16 +164,16 @@ spec:
 		path, key string
 		want      Location
 	}{
-		{"spec.config", "state.backend", Location{Position{9, 5}, true, "    ", false, "state.backend", "rocksdb"}},
-		{"spec.config", "state.backend.incremental", Location{Position{11, 7}, true, "      ", false, "backend.incremental", `"true"`}},
-		{"spec.config", "state.checkpoints.dir", Location{Position{12, 27}, true, "", true, "dir", "'s3://x'"}},
-		{"spec.config", "merged.key", Location{Position{5, 3}, true, "  ", false, "merged.key", ""}},
-		{"spec.config", "absent", Location{Position{7, 3}, false, "  ", false, "config", ""}},
-		{"spec.config", "state.backend.absent", Location{Position{10, 5}, false, "    ", false, "state", ""}},
-		{"spec.containers[1].image", "", Location{Position{15, 5}, false, "  - ", false, "name", "b"}},
-		{"spec.containers[1].args[0]", "", Location{Position{16, 12}, true, "", true, "", "x"}},
-		{"spec.containers[2]", "", Location{Position{13, 3}, false, "  ", false, "containers", ""}},
-		{"metadata.name", "", Location{Position{2, 1}, false, "", false, "kind", "A"}},
+		{"spec.config", "state.backend", Location{"test", Position{9, 5}, true, "    ", false, "state.backend", "rocksdb"}},
+		{"spec.config", "state.backend.incremental", Location{"test", Position{11, 7}, true, "      ", false, "backend.incremental", `"true"`}},
+		{"spec.config", "state.checkpoints.dir", Location{"test", Position{12, 27}, true, "", true, "dir", "'s3://x'"}},
+		{"spec.config", "merged.key", Location{"test", Position{5, 3}, true, "  ", false, "merged.key", ""}},
+		{"spec.config", "absent", Location{"test", Position{7, 3}, false, "  ", false, "config", ""}},
+		{"spec.config", "state.backend.absent", Location{"test", Position{10, 5}, false, "    ", false, "state", ""}},
+		{"spec.containers[1].image", "", Location{"test", Position{15, 5}, false, "  - ", false, "name", "b"}},
+		{"spec.containers[1].args[0]", "", Location{"test", Position{16, 12}, true, "", true, "", "x"}},
+		{"spec.containers[2]", "", Location{"test", Position{13, 3}, false, "  ", false, "containers", ""}},
+		{"metadata.name", "", Location{"test", Position{2, 1}, false, "", false, "kind", "A"}},
 	} {
 		assert.Equal(t, test.want, doc.Locate(api.Field{Path: test.path, Key: test.key}), "%s %s", test.path, test.key)
 	}
@@ -182,5 +182,5 @@ spec:
 func TestLocateInJSON(t *testing.T) {
 	doc := Parse("test", []byte("{\r\n\t\"spec\": {\r\n\t\t\"é\": 1, \"a.b\": 1.10\r\n}}")).Documents[0]
 
-	assert.Equal(t, Location{Position{3, 11}, true, "", true, `"a.b"`, "1.10"}, doc.Locate(api.Field{Path: "spec", Key: "a.b"}))
+	assert.Equal(t, Location{"test", Position{3, 11}, true, "", true, `"a.b"`, "1.10"}, doc.Locate(api.Field{Path: "spec", Key: "a.b"}))
 }

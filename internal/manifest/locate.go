@@ -9,6 +9,8 @@ import (
 
 // Location is where a field was written, or else its nearest parent that was.
 type Location struct {
+	// File is the Document's own, unless a patch gave the field its value.
+	File string
 	Position
 	// Exact says that this is the field itself.
 	Exact bool
@@ -22,19 +24,30 @@ type Location struct {
 
 // Locate finds a field. The dots in its path and key may stand for nesting or be part of a name.
 func (d *Document) Locate(field api.Field) Location {
+	if d.rendering != nil {
+		return d.locateRendered(field)
+	}
+	return d.locate(field)
+}
+
+func (d *Document) find(field api.Field) (found *entry, exact bool) {
 	found, rest := descend(&entry{at: d.root.at, value: d.root}, field.Path)
 	if rest == "" && field.Key != "" {
 		found, rest = descend(found, field.Key)
 	}
-	exact := rest == ""
+	return found, rest == ""
+}
+
+func (d *Document) locate(field api.Field) Location {
+	found, exact := d.find(field)
 	// An object or an item is shown by its first key.
 	if found.key == "" && found.value.kind == mappingNode && len(found.value.entries) > 0 {
 		found, exact = &found.value.entries[0], false
 	}
 	if found.at.Line == 0 { // taken from the list around it
-		return Location{Position: d.Position()}
+		return Location{File: d.File.Name, Position: d.Position()}
 	}
-	location := Location{Position: found.at.Position, Exact: exact, Key: found.written}
+	location := Location{File: d.File.Name, Position: found.at.Position, Exact: exact, Key: found.written}
 	if !found.value.shared { // the anchor may be on a secret
 		location.Value = found.value.written
 	}

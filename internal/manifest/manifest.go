@@ -1,11 +1,13 @@
-// Package manifest turns files into Kubernetes objects as kubectl would, remembers where each field was
+// Package manifest turns files into Kubernetes objects as kubectl and kustomize would, remembers where each field was
 // written, and adds or renames keys in a file without touching its other lines. It knows no rule. Of the project's
 // public packages it may import only pkg/flink.
 package manifest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -27,15 +29,41 @@ var (
 	errDepth     = fmt.Errorf("this document is nested deeper than the limit of %d levels", maxDepth)
 )
 
+var errFailedCommand = errors.New("this is an error message, not a manifest; did the command that wrote it fail?")
+
 // File is what could be read of one input, and what could not.
 type File struct {
 	Name      string
 	Documents []*Document
 	Errors    []*Error
+	// Unrendered is what the file would bring in that cannot be had, such as a Helm chart.
+	Unrendered []*Error
+
+	// path is its real path, and top that of the folder or file that was named to reach it.
+	path, top string
+	// source says that it counts only through kustomize. Its failures are the Errors that then remain.
+	source   bool
+	failures []*Error
 
 	raw   string // the bytes as saved
 	text  string // the same as UTF-8, without a byte order mark
 	empty bool
+	// hasKind says that it holds a Kubernetes object or a list of them, if only an empty one.
+	hasKind bool
+}
+
+// Objects are the Documents that would be applied.
+func (f *File) Objects() []*Document {
+	if !f.source {
+		return f.Documents
+	}
+	return slices.DeleteFunc(slices.Clone(f.Documents), func(doc *Document) bool { return doc.rendering == nil })
+}
+
+func (f *File) leaveOut(line int, why string) {
+	if !slices.ContainsFunc(f.Unrendered, func(e *Error) bool { return e.Err.Error() == why }) {
+		f.Unrendered = append(f.Unrendered, &Error{File: f.Name, Line: line, Err: errors.New(why)})
+	}
 }
 
 // Document is one object. Each item of a List is a Document of its own.
@@ -46,16 +74,27 @@ type Document struct {
 	root *node
 	// borrowed says that a List around root is also used elsewhere, through an alias.
 	borrowed bool
+	// rendering is nil unless kustomize has made the object. root is then still what the file has.
+	rendering *rendering
+}
+
+func (d *Document) object() *node {
+	if d.rendering != nil {
+		return d.rendering.object
+	}
+	return d.root
 }
 
 // JSON is the object as kubectl would send it.
 func (d *Document) JSON() []byte {
-	return d.root.appendJSON(make([]byte, 0, d.root.size))
+	return d.object().appendJSON(make([]byte, 0, d.object().size))
 }
 
 // Metadata is the string at metadata.name, metadata.namespace or the like, or empty.
-func (d *Document) Metadata(field string) string {
-	if metadata := d.root.get("metadata"); metadata != nil {
+func (d *Document) Metadata(field string) string { return d.object().metadata(field) }
+
+func (n *node) metadata(field string) string {
+	if metadata := n.get("metadata"); metadata != nil {
 		return metadata.value.stringAt(field)
 	}
 	return ""
@@ -63,13 +102,22 @@ func (d *Document) Metadata(field string) string {
 
 // JSONIn is JSON as the API server sees it when namespace is the one that kubectl falls back on.
 func (d *Document) JSONIn(namespace string) []byte {
-	if metadata := d.root.get("metadata"); metadata != nil && metadata.value.kind == mappingNode {
+	if metadata := d.object().get("metadata"); metadata != nil && metadata.value.kind == mappingNode {
 		if own := metadata.value.get("namespace"); own == nil || own.value.isNull() || own.value.kind == stringNode && own.value.text == "" {
-			root := d.root.with([]string{"metadata", "namespace"}, namespace)
+			root := d.object().with([]string{"metadata", "namespace"}, namespace)
 			return root.appendJSON(make([]byte, 0, root.size))
 		}
 	}
 	return d.JSON()
+}
+
+// Embeds reports whether the object has another within it, of an API version, as a template does.
+func (d *Document) Embeds(apiVersion string) bool {
+	var within func(e entry) bool
+	within = func(e entry) bool {
+		return (e.value.stringAt("apiVersion") == apiVersion && e.value.get("spec") != nil) || slices.ContainsFunc(e.value.entries, within)
+	}
+	return slices.ContainsFunc(d.object().entries, within)
 }
 
 // Position is where the object starts.
@@ -104,7 +152,7 @@ func (e *Error) Unwrap() error { return e.Err }
 func (f *File) collect(n *node, list Document) {
 	doc := Document{File: f, root: n, borrowed: list.borrowed || n.shared}
 	if n.kind == sequenceNode {
-		list.borrowed = doc.borrowed
+		list.borrowed, f.hasKind = doc.borrowed, f.hasKind || len(n.entries) == 0
 		for _, item := range n.entries {
 			f.collect(item.value, list)
 		}
@@ -117,6 +165,12 @@ func (f *File) collect(n *node, list Document) {
 	if doc.APIVersion == "" && doc.Kind == "" && list.Kind != "" {
 		doc.APIVersion, doc.Kind = list.APIVersion, list.Kind
 		doc.root = n.with([]string{"apiVersion"}, doc.APIVersion).with([]string{"kind"}, doc.Kind)
+	}
+	f.hasKind = f.hasKind || doc.Kind != ""
+	for _, word := range []string{"Error", "error", "fatal"} {
+		if e := n.get(word); e != nil && e.at.Column == 1 && e.value.kind == stringNode {
+			f.Errors = append(f.Errors, &Error{File: f.Name, Line: e.at.Line, Err: errFailedCommand})
+		}
 	}
 	itemKind, isList := strings.CutSuffix(cmp.Or(doc.Kind, "List"), "List")
 	if items := n.get("items"); isList && items != nil && items.value.kind == sequenceNode {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/api"
 )
 
 func (c chunk) parseYAML() parsed {
@@ -106,6 +108,9 @@ func (b *yamlBuilder) mapping(y *yaml.Node, at place) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
+		if b.startsAnotherObject(n, e.key) {
+			return nil, errNoSeparator
+		}
 		if e.value, err = b.build(pair[1]); err != nil {
 			return nil, err
 		}
@@ -116,6 +121,17 @@ func (b *yamlBuilder) mapping(y *yaml.Node, at place) (*node, error) {
 		}
 	}
 	return n, nil
+}
+
+var errNoSeparator = errors.New("a second object starts here, and kubectl would keep only one of the two; put --- between them")
+
+// startsAnotherObject tells two objects that have run together, of which one is Flink's, from a key that is merely repeated.
+func (b *yamlBuilder) startsAnotherObject(n *node, key string) bool {
+	if key != "kind" || n.get("metadata") == nil {
+		return false
+	}
+	earlier := n.get(key)
+	return earlier != nil && !earlier.value.shared && strings.Contains(b.cursor.chunk.text, api.APIVersion)
 }
 
 // merge follows kubectl, not the YAML specification: a merge also overrides the keys above it.

@@ -17,14 +17,15 @@ var (
 
 // writeGitHub writes the workflow commands that annotate a pull request.
 func writeGitHub(out output, r *Report) error {
-	for _, u := range r.unreadables() {
+	for _, u := range takenApart(r.Unreadable) {
 		annotate(out, rule.Deny, "unreadable", u.File, manifest.Position{Line: u.Line}, u.Message)
 	}
 	v := r.forPeople()
 	for i := range v.results {
 		result := &v.results[i]
 		for _, f := range result.Findings {
-			annotate(out, f.Action, f.Rule, result.file(), result.locate(f.Field).Position, result.sentence(f))
+			at := result.locate(f.Field)
+			annotate(out, f.Action, f.Rule, at.File, at.Position, result.sentence(f))
 		}
 	}
 	for _, line := range v.closing() {

@@ -16,9 +16,10 @@ import (
 )
 
 type jsonReport struct {
-	Results []jsonResult `json:"results"`
-	Errors  []unreadable `json:"errors,omitempty"`
-	Move    *moveSummary `json:"move,omitzero"`
+	Results    []jsonResult `json:"results"`
+	Errors     []unreadable `json:"errors,omitempty"`
+	Unrendered []unreadable `json:"unrendered,omitempty"`
+	Move       *moveSummary `json:"move,omitzero"`
 }
 
 type jsonResult struct {
@@ -43,16 +44,18 @@ type jsonDefault struct {
 }
 
 type jsonFinding struct {
-	Rule      string      `json:"rule"`
-	Action    rule.Action `json:"action"`
-	Field     string      `json:"field"`
-	Line      int         `json:"line,omitzero"`
-	Column    int         `json:"column,omitzero"`
-	Message   string      `json:"message"`
-	Fix       string      `json:"fix"`
-	Edits     []jsonEdit  `json:"edits,omitempty"`
-	WouldDeny bool        `json:"wouldDeny,omitzero"`
-	Old       bool        `json:"old,omitzero"`
+	Rule   string      `json:"rule"`
+	Action rule.Action `json:"action"`
+	Field  string      `json:"field"`
+	// File is set if it is not the resource's own, but a patch.
+	File      string     `json:"file,omitempty"`
+	Line      int        `json:"line,omitzero"`
+	Column    int        `json:"column,omitzero"`
+	Message   string     `json:"message"`
+	Fix       string     `json:"fix"`
+	Edits     []jsonEdit `json:"edits,omitempty"`
+	WouldDeny bool       `json:"wouldDeny,omitzero"`
+	Old       bool       `json:"old,omitzero"`
 }
 
 type jsonEdit struct {
@@ -67,16 +70,16 @@ type jsonWaiver struct {
 	Reason string `json:"reason"`
 }
 
-// unreadable is an entry of Report.Unreadable, taken apart.
+// unreadable is an entry of Report.Unreadable or Unrendered, taken apart.
 type unreadable struct {
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitzero"`
 	Message string `json:"message"`
 }
 
-func (r *Report) unreadables() []unreadable {
-	parts := make([]unreadable, len(r.Unreadable))
-	for i, err := range r.Unreadable {
+func takenApart(inputs []error) []unreadable {
+	parts := make([]unreadable, len(inputs))
+	for i, err := range inputs {
 		parts[i].Message = err.Error()
 		if placed, ok := errors.AsType[*manifest.Error](err); ok {
 			parts[i] = unreadable{File: placed.File, Line: placed.Line, Message: placed.Err.Error()}
@@ -86,7 +89,7 @@ func (r *Report) unreadables() []unreadable {
 }
 
 func writeJSON(out output, r *Report) error {
-	report := jsonReport{Results: make([]jsonResult, len(r.Results)), Errors: r.unreadables()}
+	report := jsonReport{Results: make([]jsonResult, len(r.Results)), Errors: takenApart(r.Unreadable), Unrendered: takenApart(r.Unrendered)}
 	for i := range r.Results {
 		report.Results[i] = r.jsonResult(&r.Results[i])
 	}
@@ -113,6 +116,9 @@ func (r *Report) jsonResult(result *Result) jsonResult {
 		out.Findings[i] = jsonFinding{
 			Rule: f.Rule, Action: f.Action, Field: f.Field.String(), Line: at.Line, Column: at.Column, Message: f.Message, Fix: f.Fix,
 			Edits: r.jsonEdits(f), WouldDeny: f.WouldDeny, Old: isOld(f),
+		}
+		if at.File != out.File {
+			out.Findings[i].File = at.File
 		}
 	}
 	for _, acknowledgement := range result.Acknowledged {

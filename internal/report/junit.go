@@ -52,7 +52,7 @@ func writeJUnit(out output, r *Report) error {
 		}
 		all.add(group(&results[0]), cases)
 	}
-	for i, u := range r.unreadables() {
+	for i, u := range takenApart(r.Unreadable) {
 		problem := &junitProblem{Message: redact.Printable(u.Message), Text: redact.Printable(r.Unreadable[i].Error())}
 		all.add(cmp.Or(u.File, "cluster"), []junitCase{{Name: "can be read", File: redact.Printable(u.File), Line: u.Line, Error: problem}})
 	}
@@ -81,7 +81,7 @@ func (s *junitSuites) add(name string, cases []junitCase) {
 }
 
 func (r *Report) junitCase(result *Result) junitCase {
-	c := junitCase{Name: redact.Printable(result.Ref.String()), File: redact.Printable(result.file())}
+	c := junitCase{Name: redact.Printable(result.name()), File: redact.Printable(result.file())}
 	if result.Document != nil {
 		c.Line = result.Document.Position().Line
 	}
@@ -110,5 +110,5 @@ func (r *Result) plainLine(f rule.Finding) string {
 	if r.Document == nil {
 		return line
 	}
-	return r.place(r.locate(f.Field).Position) + line
+	return place(r.locate(f.Field)) + line
 }

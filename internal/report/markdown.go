@@ -9,8 +9,8 @@ import (
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
 
-// maxSection keeps the three sections of a comment within GitHub's limit of 65,536 characters.
-const maxSection = 20_000
+// maxSection keeps the four sections of a comment within GitHub's limit of 65,536 characters.
+const maxSection = 15_000
 
 // writeMarkdown writes one comment for a pull request: the summary, the plan, then the findings.
 func writeMarkdown(out output, r *Report) error {
@@ -18,11 +18,7 @@ func writeMarkdown(out output, r *Report) error {
 	closing := v.closing()
 	out.line("### flink-guard\n\n**", markdown(closing[len(closing)-1]), "**")
 
-	var unreadable []string
-	for _, err := range r.Unreadable {
-		unreadable = append(unreadable, "- "+markdown(err.Error()))
-	}
-	section(out, "#### Could not be read\n", unreadable)
+	section(out, "#### Could not be read\n", inputItems(r.Unreadable))
 	if r.Target.Known() {
 		var rows []string
 		for _, counted := range r.moveSummary().Rules {
@@ -34,10 +30,18 @@ func writeMarkdown(out output, r *Report) error {
 		section(out, "| | Resource | Effect | Starts from | Pods | CPU | Memory |\n|---|---|---|---|--:|--:|--:|", v.planRows())
 		section(out, "#### Findings\n", v.findingItems())
 	}
+	section(out, "#### Not rendered, and so not checked\n", inputItems(r.Unrendered))
 	for _, line := range closing[:len(closing)-1] {
 		out.line("\n<span>", markdown(line), "</span>") // the tag keeps a contact line such as "1. Ask" from starting a list
 	}
 	return out.Flush()
+}
+
+func inputItems(inputs []error) (items []string) {
+	for _, err := range inputs {
+		items = append(items, "- "+markdown(err.Error()))
+	}
+	return items
 }
 
 func section(out output, heading string, lines []string) {
@@ -103,7 +107,7 @@ func (v *view) findingItems() []string {
 		for _, f := range result.Findings {
 			where := result.markdownName()
 			if result.Document != nil {
-				where += ", " + code(fmt.Sprintf("%s:%d", result.file(), result.locate(f.Field).Line))
+				where += ", " + code(result.line(f.Field))
 			}
 			items = append(items, item{f, where})
 		}

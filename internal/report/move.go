@@ -137,7 +137,7 @@ func (p *sharedProblem) names(all bool) string {
 		}
 		name := result.Ref.Namespace + "/" + result.Ref.Name
 		if result.Document != nil {
-			name += fmt.Sprintf(" (%s:%d)", result.file(), result.locate(p.finding.Field).Line)
+			name += " (" + result.line(p.finding.Field) + ")"
 		}
 		names = append(names, name)
 	}

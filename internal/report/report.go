@@ -25,6 +25,8 @@ type Report struct {
 	Results []Result
 	// Unreadable is what could not be judged. A *manifest.Error is shown with its place.
 	Unreadable []error
+	// Unrendered is what may bring Flink resources that cannot be seen. It fails nothing.
+	Unrendered []error
 	// Rules describes the findings' rules, for formats that carry a catalogue.
 	Rules []rule.Rule
 	// FailOn is the mildest action that fails a resource: Deny or Warn.
@@ -94,9 +96,23 @@ func (r *Result) locate(field api.Field) manifest.Location {
 	return r.Document.Locate(field)
 }
 
+// line is as in "orders.yaml:12".
+func (r *Result) line(field api.Field) string {
+	at := r.locate(field)
+	return fmt.Sprintf("%s:%d", at.File, at.Line)
+}
+
+// name also says which overlay the resource comes from, as several may share its file and its name.
+func (r *Result) name() string {
+	if r.Document != nil && r.Document.Overlay() != "" {
+		return r.Ref.String() + " in " + redact.Printable(r.Document.Overlay())
+	}
+	return r.Ref.String()
+}
+
 // sentence is a finding where nothing else names its resource.
 func (r *Result) sentence(f rule.Finding) string {
-	text := r.Ref.String() + ": " + f.String()
+	text := r.name() + ": " + f.String()
 	if f.Denies() && r.Contact != "" {
 		return text + " " + r.Contact
 	}

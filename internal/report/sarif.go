@@ -3,6 +3,7 @@ package report
 import (
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/flink-guard/flink-guard/internal/buildinfo"
@@ -82,16 +83,16 @@ func writeSARIF(out output, r *Report) error {
 	}
 	described := map[string]bool{}
 	for _, result := range r.narrowed().results {
-		uri := fileURI(result.file())
 		logical := []sarifLogical{{Name: result.Ref.Namespace + "/" + string(result.Ref.Kind) + "/" + result.Ref.Name, Kind: "resource"}}
 		for _, f := range result.Findings {
 			if rule := catalogue[f.Rule]; !described[f.Rule] {
 				described[f.Rule] = true
 				run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{f.Rule, sarifText{rule.Summary}, sarifText{rule.Why}, sarifText{rule.Fix}})
 			}
+			at := result.locate(f.Field)
 			run.Results = append(run.Results, sarifResult{
 				RuleID: f.Rule, Level: sarifLevels[f.Action], Message: sarifMessage(result.sentence(f)),
-				Locations: []sarifLocation{{Physical: physical(uri, result.locate(f.Field).Position), Logical: logical}},
+				Locations: []sarifLocation{{Physical: physical(fileURI(at.File), at.Position), Logical: logical}},
 			})
 		}
 	}
@@ -100,8 +101,11 @@ func writeSARIF(out output, r *Report) error {
 
 func sarifInvocationOf(r *Report) sarifInvocation {
 	invocation := sarifInvocation{Successful: len(r.Unreadable) == 0}
-	for _, u := range r.unreadables() {
+	for i, u := range takenApart(slices.Concat(r.Unreadable, r.Unrendered)) {
 		notification := sarifResult{Level: "error", Message: sarifMessage(u.Message)}
+		if i >= len(r.Unreadable) {
+			notification.Level = "warning"
+		}
 		if u.File != "" {
 			notification.Locations = []sarifLocation{{Physical: physical(fileURI(u.File), manifest.Position{Line: u.Line})}}
 		}

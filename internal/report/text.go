@@ -41,7 +41,7 @@ func (r *Report) writeResult(out output, result *Result) {
 	if len(result.Findings)+len(result.Fills)+len(result.Exempted) == 0 && result.Plan == nil {
 		return
 	}
-	name, outcome := result.Ref.String(), out.Paint(terminal.Green, "admitted")
+	name, outcome := result.name(), out.Paint(terminal.Green, "admitted")
 	if result.Removed {
 		name = "Deleting " + name
 	}
@@ -55,7 +55,7 @@ func (r *Report) writeResult(out output, result *Result) {
 
 	for _, f := range result.Findings {
 		at, style := result.locate(f.Field), actionStyles[f.Action]
-		out.line(result.place(at.Position), out.Paint(style, label(f)), ": ", problem(f), " ", out.Paint(terminal.Faint, "["+f.Rule+"]"))
+		out.line(place(at), out.Paint(style, label(f)), ": ", problem(f), " ", out.Paint(terminal.Faint, "["+f.Rule+"]"))
 		if text := r.excerpt(at, f); text != "" {
 			number := strconv.Itoa(at.Line)
 			out.line(strings.Repeat(" ", max(1, 6-len(number))), out.Paint(terminal.Faint, number+" |"), " ", out.Paint(style, text))
@@ -65,10 +65,10 @@ func (r *Report) writeResult(out output, result *Result) {
 		}
 	}
 	for _, fill := range result.Fills {
-		out.line(result.place(result.locate(fill.Field).Position), out.Paint(terminal.Blue, "default"), ": ", redact.Printable(r.filled(fill)))
+		out.line(place(result.locate(fill.Field)), out.Paint(terminal.Blue, "default"), ": ", redact.Printable(r.filled(fill)))
 	}
 	for _, exemption := range result.Exempted {
-		out.line(result.place(result.Document.Position()), out.Paint(actionStyles[exempt], string(exempt)), ": ", redact.Printable(exemption.Reason+" ["+exemption.Rules[0]+"]"))
+		out.line(place(manifest.Location{File: result.file(), Position: result.Document.Position()}), out.Paint(actionStyles[exempt], string(exempt)), ": ", redact.Printable(exemption.Reason+" ["+exemption.Rules[0]+"]"))
 	}
 	out.line()
 }
@@ -81,8 +81,8 @@ func (r *Report) filled(fill defaults.Fill) string {
 	return fill.Key + verb + strconv.Quote(r.value(fill.Key, fill.Value))
 }
 
-func (r *Result) place(at manifest.Position) string {
-	return redact.Printable(r.file() + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": ")
+func place(at manifest.Location) string {
+	return redact.Printable(at.File + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": ")
 }
 
 func problem(f rule.Finding) string {

@@ -172,6 +172,9 @@ func (v *view) summary() string {
 	if len(v.Unreadable) > 0 {
 		summary += "; " + count(len(v.Unreadable), "input") + " could not be read"
 	}
+	if len(v.Unrendered) > 0 {
+		summary += "; " + count(len(v.Unrendered), "input") + " not rendered"
+	}
 	return summary
 }
 

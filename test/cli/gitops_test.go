@@ -24,7 +24,7 @@ func newGitOps(t *testing.T) gitOps {
 	g.install(controlplane.Binary, "flink-guard")
 	g.sh("git worktree add -q --detach .base").Must(t)
 	require.NoError(t, os.CopyFS(g.dir, os.DirFS("testdata/repository")))
-	g.write("check", example(t, "Helm and kustomize", "sh"))
+	g.write("check", example(t, "Helm", "sh"))
 	return g
 }
 
