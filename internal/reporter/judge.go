@@ -48,13 +48,12 @@ func (r *Reporter) report(ctx context.Context, ref api.Ref) (err error) {
 
 	subject.UID = resource.Metadata.UID
 	known := r.ledger.get(ref)
+	stalledBefore := func() *publish.Finding { return known.stalled }
 	if known.uid != subject.UID { // Nothing passes on from an earlier resource of the same name.
 		known = entry{uid: subject.UID}
-		if known.stalled, err = r.publisher.Recall(ctx, subject, report.StalledJob); err != nil {
-			known.uid = "" // so that it is tried again
-		}
+		stalledBefore = func() *publish.Finding { return r.publisher.Recall(ctx, subject, report.StalledJob) }
 	}
-	findings := r.judge(ctx, resource, &known)
+	findings := r.judge(ctx, resource, &known, stalledBefore)
 	r.ledger.set(ref, known) // before the writes, which may have to wait
 	known.announced, err = r.publisher.Publish(ctx, subject, findings, known.announced)
 	r.ledger.set(ref, known)
@@ -83,7 +82,7 @@ func (r *Reporter) read(ctx context.Context, ref api.Ref) (*api.Resource, error)
 }
 
 // judge audits a resource, and notes in known what the gauges need.
-func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *entry) []publish.Finding {
+func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *entry, stalledBefore func() *publish.Finding) []publish.Finding {
 	ctx, cancel := context.WithTimeout(ctx, lookUpTime)
 	defer cancel()
 	view := r.Cache.View()
@@ -99,7 +98,7 @@ func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *ent
 		findings = append(findings, published(f))
 	}
 	w := workload.Resolve(resource, sources.Evidence(ctx))
-	findings = known.followCheckpoints(w, findings)
+	findings, known.stalled = followCheckpoints(w, findings, stalledBefore)
 
 	known.resourceVersion, known.version, known.findings = resource.Metadata.ResourceVersion, w.Version, make([]unique.Handle[outcome], len(findings))
 	for i, f := range findings {
@@ -108,29 +107,30 @@ func (r *Reporter) judge(ctx context.Context, resource *api.Resource, known *ent
 	return findings
 }
 
-// followCheckpoints notes whether the job is stalled. Silence is no sign of recovery, so a job that was keeps its finding.
-func (e *entry) followCheckpoints(w *workload.Workload, findings []publish.Finding) []publish.Finding {
-	before := e.stalled
-	e.stalled = nil
+// followCheckpoints gives the finding that the job is stalled, if it is. Silence is no sign of recovery, so a silent job keeps the one that it had.
+func followCheckpoints(w *workload.Workload, findings []publish.Finding, before func() *publish.Finding) (all []publish.Finding, stalled *publish.Finding) {
 	// A blue/green deployment's job is its child's, which has the gauge.
 	if !w.Is(workload.Jobs) || !w.Stateful() || w.Resource.Kind == api.KindBlueGreen {
-		return findings
+		return findings, nil
 	}
 	id := w.History().Job.ID
 	if i := slices.IndexFunc(findings, func(f publish.Finding) bool { return f.Rule == report.StalledJob && f.Urgent }); i >= 0 {
 		findings[i].JobID = id
-		e.stalled = new(findings[i])
-		return findings
+		return findings, new(findings[i])
 	}
-	switch _, outcome := upgrade.Running(w); {
-	case outcome == lookup.Failed && before != nil && before.JobID == id:
-		if e.stalled = before; before.Rule != "" {
-			return slices.Insert(findings, 0, *before)
-		}
-	case upgrade.Held(w).Checkpoints().Stalled:
-		e.stalled = &publish.Finding{JobID: id}
+	if upgrade.Held(w).Checkpoints().Stalled {
+		return findings, &publish.Finding{JobID: id}
 	}
-	return findings
+	if _, outcome := upgrade.Running(w); outcome != lookup.Failed {
+		return findings, nil
+	}
+	if stalled = before(); stalled == nil || stalled.JobID != id {
+		return findings, nil
+	}
+	if stalled.Rule != "" {
+		findings = slices.Insert(findings, 0, *stalled)
+	}
+	return findings, stalled
 }
 
 func published(f rule.Finding) publish.Finding {

@@ -1,9 +1,14 @@
 package install_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 )
@@ -25,6 +30,22 @@ func TestANewInstallationOnEKSLeavesTheKubeletItsPort(t *testing.T) {
 	}
 	assert.Contains(t, onEKS(""), "--port=9443")
 	assert.Contains(t, onEKS("ports: {webhook: 10250}"), "--port=10250")
+}
+
+// Helm takes the version from the API server whenever it may look at one, so a copy of the chart takes ours for EKS.
+func TestAnInstallationOnEKSKeepsItsPort(t *testing.T) {
+	copied := t.TempDir()
+	require.NoError(t, os.CopyFS(copied, os.DirFS(chart)))
+	helpers := filepath.Join(copied, "templates", "_helpers.tpl")
+	text, err := os.ReadFile(helpers)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(helpers, bytes.ReplaceAll(text, []byte(`"-eks-"`), []byte(`"v1."`)), 0o600))
+	port := func(namespace string) string {
+		return regexp.MustCompile(`--port=\d+`).FindString(cp.Helm("", "template", release, copied, "--namespace", namespace, "--dry-run=server").Must(t))
+	}
+
+	assert.Equal(t, "--port=9443", port("default"))
+	assert.Equal(t, "--port=10250", port(install(t, "").namespace))
 }
 
 func TestArgoCDsDiffPassesButItsSyncIsDenied(t *testing.T) {

@@ -124,18 +124,18 @@ func (p *Publisher) Publish(ctx context.Context, r Resource, findings []Finding,
 	return announced, errors.Join(eventErr, reportErr)
 }
 
-// Recall gives a rule's finding as the stored Report on a resource has it, or nil.
-func (p *Publisher) Recall(ctx context.Context, r Resource, rule string) (*Finding, error) {
-	stored, err := p.storedReport(ctx, r)
+// Recall gives a rule's finding as the stored Report on a resource has it, or nil. Publish reports a Report that cannot be read.
+func (p *Publisher) Recall(ctx context.Context, r Resource, rule string) *Finding {
+	stored, _ := p.storedReport(ctx, r)
 	if stored == nil || stored.Scope != r {
-		return nil, err
+		return nil
 	}
 	for _, result := range stored.Results {
 		if result.Policy == rule {
-			return result.finding(), nil
+			return result.finding()
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 func (p *Publisher) get(ctx context.Context, path string, into any) error {
