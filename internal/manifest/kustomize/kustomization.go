@@ -44,10 +44,10 @@ func OutlineOf(text string) Outline {
 		return Outline{}
 	}
 	o := Outline{Parts: slices.DeleteFunc(slices.Concat(k.Resources, changers(k), k.Generators), isRemote), Component: k.Kind == types.ComponentKind}
-	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) {
+	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // deprecated, but still in use
 		o.Patches = append(o.Patches, patch.Path)
 	}
-	for _, patch := range k.PatchesStrategicMerge {
+	for _, patch := range k.PatchesStrategicMerge { //nolint:staticcheck // likewise
 		o.Patches = append(o.Patches, string(patch))
 	}
 	return o
