@@ -7,16 +7,16 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
+      app.kubernetes.io/instance: flink-guard
       app.kubernetes.io/name: flink-guard
-      app.kubernetes.io/instance: "flink-guard"
 
 ---
 # Source: flink-guard/templates/rbac.yaml
@@ -126,6 +126,25 @@ rules:
   - apiGroups: [flink.apache.org]
     resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments, flinkstatesnapshots]
     verbs: [break-glass]
+---
+# Source: flink-guard/templates/rbac.yaml
+# Bound to nobody. With it, check --cluster and audit find the installed policy.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: flink-guard-read-policy
+  labels:
+    app.kubernetes.io/name: flink-guard
+    app.kubernetes.io/instance: "flink-guard"
+    app.kubernetes.io/version: "0.2.0"
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [flink-guard]
+    verbs: [get]
 ---
 # Source: flink-guard/templates/reporter/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -268,13 +287,13 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   selector:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
   ports:
     - {name: https, port: 443, targetPort: https}
     - {name: metrics, port: 8080, targetPort: metrics}
@@ -287,9 +306,9 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   strategy:
@@ -298,8 +317,8 @@ spec:
       maxSurge: 1
   selector:
     matchLabels:
+      app.kubernetes.io/instance: flink-guard
       app.kubernetes.io/name: flink-guard
-      app.kubernetes.io/instance: "flink-guard"
   template:
     metadata:
       labels:
@@ -324,16 +343,16 @@ spec:
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: flink-guard
               app.kubernetes.io/name: flink-guard
-              app.kubernetes.io/instance: "flink-guard"
         - topologyKey: topology.kubernetes.io/zone
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: flink-guard
               app.kubernetes.io/name: flink-guard
-              app.kubernetes.io/instance: "flink-guard"
       containers:
         - name: webhook
           image: "flink-guard:0.2.0"

@@ -14,6 +14,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/flink-guard/flink-guard/pkg/guard"
@@ -34,13 +35,15 @@ type Webhook struct {
 	judge   atomic.Pointer[judge]
 	options Options
 	intake  *intake
+	// waiting has room for the bodies of the reviews that wait for a rehearsal.
+	waiting *semaphore.Weighted
 	metrics *metrics
 	log     *zap.Logger
 }
 
 // New returns a webhook that judges with engine.
 func New(engine *guard.Guard, o Options) *Webhook {
-	h := &Webhook{options: o, intake: newIntake(), metrics: newMetrics(o.Metrics), log: o.Log}
+	h := &Webhook{options: o, intake: newIntake(), waiting: semaphore.NewWeighted(waitingBudget), metrics: newMetrics(o.Metrics), log: o.Log}
 	h.Use(engine)
 	return h
 }
@@ -51,7 +54,7 @@ func (h *Webhook) Use(engine *guard.Guard) {
 	h.judge.Store(&judge{engine: engine, sources: h.options.Sources})
 }
 
-// A phase is one of the two calls that the API server makes.
+// A phase is one of the calls that the API server makes.
 type phase struct {
 	name   string
 	decide func(*judge, context.Context, *request) outcome
@@ -59,6 +62,8 @@ type phase struct {
 	// pass that, the API server cuts each to 256 bytes, which would lose the fix.
 	warningsSize int
 	breaksGlass  bool
+	// stage is nil unless the call is for a rehearsal.
+	stage Stage
 }
 
 var (
@@ -96,7 +101,9 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 	_ = conn.SetWriteDeadline(deadline.Add(time.Second)) // time to say that it was too slow
 
 	var response *admissionv1.AdmissionResponse
-	bad := h.intake.with(w, r, deadline, func(body []byte) *badRequest {
+	wait := waiter{stage: p.stage, room: h.waiting, until: deadline.Add(-lastCall)}
+	defer wait.end()
+	answer := func(body []byte) *badRequest {
 		req, err := decodeRequest(body)
 		if err != nil {
 			return &badRequest{http.StatusBadRequest, malformed, err}
@@ -106,11 +113,20 @@ func (h *Webhook) serve(w http.ResponseWriter, r *http.Request, p phase) {
 		ctx, cancel := context.WithDeadline(r.Context(), deadline.Add(-patience/4))
 		defer cancel()
 		o := h.decide(ctx, p, req)
+		if o.Rehearsal != nil && wait.begin(ctx, req, &o, body) {
+			return nil
+		}
 		response = o.response(req, p.warningsSize)
-		h.metrics.count(p, req, &o)
-		h.logOutcome(req, &o, response.AuditAnnotations)
+		if !o.repeats {
+			h.metrics.count(p, req, &o)
+			h.logOutcome(req, &o, response.AuditAnnotations)
+		}
 		return nil
-	})
+	}
+	bad := h.intake.with(w, r, deadline, answer)
+	for bad == nil && response == nil {
+		bad = h.intake.weighed(wait.forNews(r.Context()), deadline, answer)
+	}
 	// The answer is written after the budgets are released, because a client can be slow to read it.
 	if bad != nil {
 		h.metrics.badRequests.WithLabelValues(bad.reason).Inc()

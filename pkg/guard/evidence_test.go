@@ -149,7 +149,7 @@ func checkOutages(t *testing.T, g *guard.Guard, s surroundings) (calls, heldBySi
 		got := s.findings(t, g, down.only(inUse))
 		require.True(t, slices.ContainsFunc(got, func(f rule.Finding) bool { return f.Rule == "not-checked" }), "%v", got)
 		// What a summary had no room for is unknown without the API server, and nothing is denied on a guess.
-		if slices.ContainsFunc(s.neighbours, func(r *api.Resource) bool { return r.Summary().TooLarge() }) {
+		if slices.ContainsFunc(s.neighbours, func(r *api.Resource) bool { return r.Summary().Cut() }) {
 			continue
 		}
 		for _, id := range deniedBy(want) {
