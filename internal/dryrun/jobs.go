@@ -13,7 +13,7 @@ import (
 // Jobs lists every job in the files, the old files and the cluster, each with its earlier versions.
 // A blue/green deployment stands for its children.
 func (r *Run) Jobs() store.Jobs {
-	jobs := store.Jobs{Incomplete: len(r.Unreadable) > 0}
+	jobs := store.Jobs{Incomplete: len(r.Unreadable)+len(r.set.Unrendered) > 0}
 	var current []*api.Resource
 	for _, s := range r.Steps {
 		current = append(current, s.Object)

@@ -16,7 +16,7 @@ var incrementalCheckpoints = rule.Rule{
 	On:            workload.Jobs,
 	StreamingOnly: true,
 	Check: func(s *rule.Subject, r *rule.Reporter) {
-		if s.Backend() == workload.BackendRocksDB && s.Config.Bool(config.Incremental) == truth.No {
+		if s.Backend() == workload.BackendRocksDB && s.Config.Bool(config.Incremental) == truth.No && !codeChoosesBackend(s) {
 			r.AtValue(s.Config.Get(config.Incremental)).Problem("every checkpoint uploads the whole of RocksDB's state").Fix("set this to true")
 		}
 	},

@@ -31,7 +31,7 @@ func jobImage(t *testing.T) (archive string) {
 	require.NoError(t, err)
 	built, err := image.Build(t.Context())
 	require.NoError(t, err)
-	files := images.Files{}
+	files := images.Files{"docker-entrypoint.sh": images.PassThrough}
 	for path, source := range map[string]string{
 		"opt/flink/jobs/orders.jar":                    built.JobJar(),
 		"opt/flink/lib/flink-dist-1.20.1.jar":          filepath.Join(home, "lib", "flink-dist-1.20.1.jar"),
