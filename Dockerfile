@@ -1,3 +1,4 @@
+# For a build with Docker. `make release` makes the same image without it, in hack/image.
 # docker buildx build --platform linux/amd64,linux/arm64 --build-arg VERSION=v0.2.0 --tag REGISTRY/flink-guard:0.2.0 --push .
 ARG GO_IMAGE=docker.io/library/golang:1.26
 
@@ -8,7 +9,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH VERSION
-RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
+RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -tags kustomize_disable_go_plugin_support \
     -ldflags "-s -w -X github.com/flink-guard/flink-guard/internal/buildinfo.version=$VERSION" \
     -o /out/ ./cmd/...
 

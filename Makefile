@@ -5,12 +5,14 @@ SHELL := bash
 .DEFAULT_GOAL := help
 
 FUZZTIME ?= 30s
-# Flux's library is in a module of its own, because it would raise the product's dependencies.
+# Without this tag, kustomize's library brings in Go's plugin loader, which doubles the CLI's size and slows its start.
+BUILD_FLAGS = -tags kustomize_disable_go_plugin_support
+# The libraries of Flux and Argo CD are in a module of their own, because they would raise the product's dependencies.
 MODULES = . test/flux
 UNIT_PACKAGES = $(shell go list ./... | grep -v /flink-guard/test/)
 GENERATED_DIGEST = git ls-files -z --cached --others --exclude-standard | xargs -0 git hash-object --no-filters | cksum
 
-.PHONY: help build install test test-unit test-e2e test-flink test-operator option-tables demo playground \
+.PHONY: help build install release test test-unit test-e2e test-flink test-operator test-release option-tables demo playground \
 	bench fuzz generate check-generated lint vet control-plane
 
 help: ## List the targets
@@ -18,10 +20,13 @@ help: ## List the targets
 
 # The version is Go's VCS stamp, which GOFLAGS may have turned off.
 build: ## Build bin/webhook and bin/flink-guard
-	go build -buildvcs=auto -o bin/ ./cmd/...
+	go build $(BUILD_FLAGS) -buildvcs=auto -o bin/ ./cmd/...
 
 install: ## Install flink-guard into GOBIN
-	go install -buildvcs=auto ./cmd/flink-guard
+	go install $(BUILD_FLAGS) -buildvcs=auto ./cmd/flink-guard
+
+release: ## Build the tag at HEAD into dist/ (REGISTRY=HOST/PATH also pushes the image and the chart)
+	hack/release.sh
 
 demo: bin/demo ## Watch the webhook at work on a real API server
 	@bin/demo
@@ -32,7 +37,7 @@ playground: bin/demo ## Start a guarded API server and print its kubeconfig
 # Not `go run`, which would not pass on the signal that stops the servers.
 bin/demo: control-plane
 	@echo "Building (the first time takes a few minutes)..."
-	@go build -o bin/ ./hack/demo ./cmd/...
+	@go build $(BUILD_FLAGS) -o bin/ ./hack/demo ./cmd/...
 
 test: test-unit test-e2e ## Run the unit tests, then the end-to-end tests
 
@@ -49,6 +54,9 @@ test-flink: ## Compare the model with Flink's own jars (needs Java and micromamb
 
 test-operator: control-plane ## Let the real operator judge (needs Java, FLINK_OPERATOR_JAR and FLINK_CRDS; ARGS are passed on)
 	go test -tags operator -count 1 -timeout 0 ./test/operator/... $(ARGS)
+
+test-release: control-plane ## Release the last commit to a loopback registry and try it; upgrade from 0.2.0 (needs the Git history)
+	go test -tags release -count 1 -timeout 0 ./test/install -run Release $(ARGS)
 
 option-tables: ## Rebuild the option tables from Flink's jars (needs Java, micromamba and pip)
 	go run ./hack/optiontables
@@ -83,7 +91,7 @@ lint: ## Run golangci-lint on all code, tests included
 	for module in $(MODULES); do (cd $$module && "$$lint" run); done
 
 vet: ## Run go vet on all code, tests included
-	for module in $(MODULES); do go -C $$module vet -tags flink,operator,emulators ./...; done
+	for module in $(MODULES); do go -C $$module vet -tags flink,operator,emulators,release ./...; done
 
 control-plane:
 	@hack/tools.sh kube-apiserver >/dev/null

@@ -60,7 +60,7 @@ provide() {
 		echo "tools.sh: could not install $tool" >&2
 		exit 1
 	fi
-	ln -sf "$prefix/bin/$tool" "$tools/$tool"
+	ln -sf "${prefix##*/}/bin/$tool" "$tools/$tool"
 	echo "$prefix/bin/$tool"
 }
 

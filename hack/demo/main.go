@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/flink-guard/flink-guard/test/controlplane"
@@ -48,7 +49,11 @@ func run(playground bool) (err error) {
 	if err := cp.CreateJobAccount(ctx, "default"); err != nil {
 		return err
 	}
-	aside("Starting bin/webhook and registering it over TLS...")
+	binary, err := controlplane.Binary("webhook")
+	if err != nil {
+		return err
+	}
+	aside("Starting " + strings.TrimPrefix(binary, controlplane.Path()+"/") + " and registering it over TLS...")
 	webhook, err := cp.StartWebhook(ctx, controlplane.WebhookOptions{})
 	if err != nil {
 		return err

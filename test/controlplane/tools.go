@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -49,11 +50,17 @@ func Tool(name string) (string, error) {
 	})
 }
 
-// Binary builds cmd/webhook or cmd/flink-guard into bin/ and returns its path.
+// BinariesVariable is the environment variable that names a folder of ready-made binaries, such as a release's.
+const BinariesVariable = "FLINK_GUARD_BINARIES"
+
+// Binary builds cmd/webhook or cmd/flink-guard into bin/, unless BinariesVariable is set, and returns its path.
 func Binary(name string) (string, error) {
+	if dir := os.Getenv(BinariesVariable); dir != "" {
+		return filepath.Join(dir, name), nil
+	}
 	return provideOnce(name, func() (string, error) {
 		path := Path("bin", name)
-		return path, Run(exec.Command("go", "build", "-C", root(), "-o", path, "./cmd/"+name)).Err()
+		return path, Run(exec.Command("go", "build", "-C", root(), "-tags", "kustomize_disable_go_plugin_support", "-o", path, "./cmd/"+name)).Err()
 	})
 }
 
