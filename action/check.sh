@@ -44,7 +44,8 @@ paths+=("$work/empty")
 
 status=0
 "${check[@]}" --output github -- "${paths[@]}" >"$work/findings" || status=$?
-"${check[@]}" --output markdown -- "${paths[@]}" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+plan=$("${check[@]}" --output markdown -- "${paths[@]}" 2>/dev/null) || true
+echo "${plan//"$work/base/"/}" >>"$GITHUB_STEP_SUMMARY"
 
 # GitHub shows an annotation in the diff only if its file is there. A deleted resource is found in the base commit, where
 # its line means nothing. A finding in a file that the pull request leaves alone names the file in its text instead.
