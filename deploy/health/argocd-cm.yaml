@@ -61,8 +61,8 @@ data:
     -- A job that has run may be recovering from one failure, or rescaling.
     elseif job.state == "RESTARTING" and (lifecycle ~= "STABLE" or secondsSince(job.updateTime) > 90) then
       return health("Degraded", "The job fails and restarts")
-    -- For a while, a slow main looks the same as a job that could not be restored.
-    elseif status.error == "Job Not Found" and secondsSince(rollout.reconciliationTimestamp) > 300 then
+    -- A slow main looks the same as a job that could not be restored. It gets the ten minutes that a Deployment gets.
+    elseif status.error == "Job Not Found" and secondsSince(rollout.reconciliationTimestamp) > 600 then
       return health("Degraded", "The job does not start")
     end
     return health("Progressing", "The job is starting")

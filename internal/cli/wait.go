@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -67,6 +68,9 @@ func (f *waitFlags) run(cmd *cobra.Command, args []string) error {
 	for _, ref := range refs {
 		all.Go(func() {
 			result := waiter.For(cmd.Context(), ref, deadline)
+			if cmd.Context().Err() != nil {
+				return
+			}
 			printing.Lock()
 			defer printing.Unlock()
 			codes = append(codes, printResult(cmd.OutOrStdout(), ref, result))
@@ -76,7 +80,7 @@ func (f *waitFlags) run(cmd *cobra.Command, args []string) error {
 	if slices.Contains(codes, error(exitFindings)) {
 		return exitFindings
 	}
-	return cmp.Or(codes...)
+	return cmp.Or(context.Cause(cmd.Context()), cmp.Or(codes...))
 }
 
 // find looks every name up before the wait begins, so that a mistyped one costs no time.

@@ -65,7 +65,7 @@ func holdToTheCases(t *testing.T, health check, excused func(cases.Case) bool) (
 	counts := map[string]int{}
 	for _, c := range append(cases.Statuses(t), cases.Recorded(t)...) {
 		if c.Truth == cases.Degraded {
-			c.Time = c.Time.Add(10 * time.Minute) // It stays so.
+			c.Time = c.Time.Add(time.Hour) // It stays so.
 		}
 		got := health(c)
 		counts[c.Truth+" -> "+got]++

@@ -158,6 +158,16 @@ func TestAnErrorThatTheOperatorClearsForEachAttemptStillCounts(t *testing.T) {
 	assert.Equal(t, "no such jar", v.Cause)
 }
 
+func TestARefusalCountsOnlyUntilASpecIsAccepted(t *testing.T) {
+	// A session job keeps the error after a revert.
+	for generation, want := range map[int]health.Phase{1: health.Failed, 2: health.Healthy} {
+		v, _ := follow(t, func(time.Duration) moment {
+			return moment{status: fmt.Sprintf(`observedGeneration: %d, error: '{"type":"a.ValidationException"}'`, generation), job: up(time.Hour)}
+		})
+		assert.Equal(t, want, v.Phase)
+	}
+}
+
 func TestOnlyACheckpointOfThisRunCounts(t *testing.T) {
 	v, _ := follow(t, func(passed time.Duration) moment {
 		job := restarted(time.Minute + passed)

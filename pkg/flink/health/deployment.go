@@ -18,9 +18,6 @@ func (l look) deployment(w *workload.Workload) Verdict {
 	switch {
 	case w.Spec.Job.Suspended() && stopped(w, s):
 		return Verdict{Phase: Suspended, Reason: "the job is suspended, as asked"}
-	case s.invalid():
-		// The error may be that of the previous spec, so only its lasting counts.
-		return s.explain(failed("the operator refuses the spec", settling))
 	case s.ObservedGeneration != w.Resource.Metadata.Generation:
 		return pending(w, s)
 	case bool(s.Reconciliation.RollsBack):
@@ -49,6 +46,9 @@ func stopped(w *workload.Workload, s status) bool {
 func pending(w *workload.Workload, s status) Verdict {
 	const reason = "the job is down and the operator cannot find its state, so it does not carry out this spec"
 	switch {
+	case s.invalid():
+		// The error may be that of the previous spec, so only its lasting counts.
+		return s.explain(failed("the operator refuses the spec", settling))
 	case !stuck(w) || upgrade.Plan(w, w).Redeploys():
 	case s.Failure == api.ManualRestoreRequired:
 		return s.explain(failed(reason, 0))
