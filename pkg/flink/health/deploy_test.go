@@ -95,7 +95,7 @@ func TestASoundDeployOutlastsItsHiccups(t *testing.T) {
 		"a long wait for nodes":              {moment{status: unstable + "jobManagerDeploymentStatus: DEPLOYING"}, 10 * time.Minute},
 		"the failure of the previous spec":   {moment{status: "observedGeneration: 1, lifecycleState: FAILED, jobStatus: {state: FAILED}, error: old"}, 10 * time.Minute},
 		"the rollback of the previous spec":  {moment{status: "observedGeneration: 1, reconciliationStatus: {state: ROLLED_BACK}"}, 10 * time.Minute},
-		"the refusal of the previous spec":   {moment{status: `observedGeneration: 1, error: '{"type":"a.ValidationException"}'`}, 10 * second},
+		"the refusal of the previous spec":   {moment{status: `observedGeneration: 1, error: '{"type":"a.ValidationException"}'`}, 3 * time.Minute},
 		"the sound job of the previous spec": {moment{status: "observedGeneration: 1", job: up(time.Hour)}, 10 * time.Minute},
 		"a JobManager that is out of reach":  {moment{err: errors.New("it cannot be reached")}, 10 * time.Minute},
 		"a failover":                         {moment{job: &running.Job{State: running.Restarting}, exception: "lost"}, time.Minute},

@@ -47,8 +47,8 @@ func pending(w *workload.Workload, s status) Verdict {
 	const reason = "the job is down and the operator cannot find its state, so it does not carry out this spec"
 	switch {
 	case s.invalid():
-		// The error may be that of the previous spec, so only its lasting counts.
-		return s.explain(failed("the operator refuses the spec", settling))
+		// The error may be that of the previous spec, and stay while the job is being stopped.
+		return s.explain(failed("the operator refuses the spec", submitting))
 	case !stuck(w) || upgrade.Plan(w, w).Redeploys():
 	case s.Failure == api.ManualRestoreRequired:
 		return s.explain(failed(reason, 0))
