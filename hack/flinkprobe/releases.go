@@ -1,6 +1,6 @@
 // Package flinkprobe installs real Flink releases and puts questions to them,
 // through the small Java program in java/. It serves the option-table generator
-// and the tests in test/flink, and of the project imports only from pkg/flink.
+// and the tests in test/flink, and of the project imports only internal/evidence/jar and from pkg/flink.
 package flinkprobe
 
 import (
@@ -37,7 +37,9 @@ var Releases = []Release{
 type Release struct {
 	Name string
 	// Judge is whether `make test-flink` runs it without being asked.
-	Judge   bool
+	Judge bool
+	// Lib has jars that an image adds to Flink's own.
+	Lib     []string
 	install func(name, dir string) (command []string)
 }
 
@@ -79,13 +81,13 @@ func (r Release) Home(ctx context.Context) (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(root, "bin", "flink", r.Name)
-	if err := r.installOnce(ctx, dir); err != nil {
+	if err := installOnce(ctx, dir, func(into string) []string { return r.install(r.Name, into) }); err != nil {
 		return "", fmt.Errorf("installing Flink %s: %w", r.Name, err)
 	}
 	return filepath.Join(dir, "pyflink"), nil
 }
 
-func (r Release) installOnce(ctx context.Context, dir string) error {
+func installOnce(ctx context.Context, dir string, command func(into string) []string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o750); err != nil {
 		return err
 	}
@@ -102,7 +104,7 @@ func (r Release) installOnce(ctx context.Context, dir string) error {
 	if err := os.RemoveAll(partial); err != nil {
 		return err
 	}
-	if _, err := run(ctx, r.install(r.Name, partial)...); err != nil {
+	if _, err := run(ctx, command(partial)...); err != nil {
 		return err
 	}
 	return os.Rename(partial, dir)
@@ -119,7 +121,7 @@ func (r Release) Jars(ctx context.Context) ([]string, error) {
 	if len(lib) == 0 {
 		return nil, fmt.Errorf("%s holds no lib/*.jar", home)
 	}
-	return append(lib, python...), nil
+	return slices.Concat(lib, python, r.Lib), nil
 }
 
 // ModuleRoot is the folder that holds go.mod.

@@ -39,7 +39,7 @@ func New(options Options) *Preflight {
 	p.images.reader = image.NewReader(image.Options{CacheDir: options.CacheDir, Local: options.Images, Progress: p.images.progress})
 	p.snapshots = &snapshots{stores: p.stores, searches: !options.NoStorage}
 	if options.RunJob != nil {
-		p.graphs = &graphs{options: *options.RunJob, stores: p.stores, noStorage: options.NoStorage}
+		p.graphs = &graphs{options: *options.RunJob, stores: p.stores, noStorage: options.NoStorage, cacheDir: options.CacheDir}
 	}
 	return p
 }

@@ -42,14 +42,18 @@ func (t *tree) Jar(file string) (dist.Jar, error) {
 	if found.content == nil {
 		return nil, dist.ErrNotJar
 	}
-	open, _ := t.jars.LoadOrStore(found, sync.OnceValues(func() (_ dist.Jar, err error) {
-		j := &jar{members: sync.OnceValues(func() ([]*zip.File, error) { return membersOf(found.content) })}
-		if j.summary, err = t.cache.summary(found, j.summarize); err != nil {
-			return nil, err
-		}
-		return j, nil
+	open, _ := t.jars.LoadOrStore(found, sync.OnceValues(func() (dist.Jar, error) {
+		return openJar(found.content, func(summarize func() (summary, error)) (summary, error) { return t.cache.summary(found, summarize) })
 	}))
 	return open.(func() (dist.Jar, error))()
+}
+
+func openJar(content *io.SectionReader, cached func(func() (summary, error)) (summary, error)) (_ dist.Jar, err error) {
+	j := &jar{members: sync.OnceValues(func() ([]*zip.File, error) { return membersOf(content) })}
+	if j.summary, err = cached(j.summarize); err != nil {
+		return nil, err
+	}
+	return j, nil
 }
 
 func membersOf(content *io.SectionReader) ([]*zip.File, error) {
@@ -140,14 +144,38 @@ func (j *jar) Classes() []string {
 	return classes
 }
 
-func (j *jar) JavaOf(class string) int {
-	const magic, majorOfJava0 = "\xca\xfe\xba\xbe", 44
+const classMagic, classHeader = "\xca\xfe\xba\xbe", 8
+
+// member is nil for a class that is there only for some Java versions.
+func (j *jar) member(class string) *zip.File {
 	members, _ := j.members()
 	name := classFile(class)
 	if i := slices.IndexFunc(members, func(member *zip.File) bool { return member.Name == name }); i >= 0 {
-		if start := head(members[i], 8); len(start) == 8 && string(start[:4]) == magic {
+		return members[i]
+	}
+	return nil
+}
+
+func (j *jar) JavaOf(class string) int {
+	const majorOfJava0 = 44
+	if member := j.member(class); member != nil {
+		if start := head(member, classHeader); isClass(start) {
 			return max(0, int(binary.BigEndian.Uint16(start[6:]))-majorOfJava0)
 		}
 	}
 	return 0
+}
+
+// Damaged passes over a wrong checksum, as Java does.
+func (j *jar) Damaged(class string) bool {
+	member := j.member(class)
+	if member == nil {
+		return false
+	}
+	data := head(member, smallFile)
+	return !isClass(data) || uint64(len(data)) < min(member.UncompressedSize64, smallFile)
+}
+
+func isClass(data []byte) bool {
+	return len(data) >= classHeader && bytes.HasPrefix(data, []byte(classMagic))
 }
