@@ -17,7 +17,7 @@ func WayBack(w *workload.Workload, v Verdict) string {
 	case w.Resource.Terminating():
 		return ""
 	case v.Reason == startedEmpty:
-		return "redeploy from a snapshot that was taken before this deploy, if there is one: flink-guard fix --restore --before TIME finds it"
+		return "redeploy from a snapshot that was taken before this deploy, if there is one: flink-guard fix PATH --restore --cluster --before TIME finds it"
 	case w.Cluster != nil && w.Cluster.Status.JobManager != "READY":
 		return undo + " to its session cluster"
 	case h.OtherChild != nil && strings.HasPrefix(w.Resource.Status.BlueGreenState, "ACTIVE"):
