@@ -104,14 +104,6 @@ func (o *options) run(stop context.Context) error {
 		Tasks: []func(context.Context) error{certificates.Run}, Ready: []func() error{certificates.Ready},
 	}
 
-	jobs, err := job.New(job.Options{URL: o.flinkRestURL, TLS: o.flinkRestTLS, Config: config})
-	if err != nil {
-		return err
-	}
-	// Without a cluster, all that is known is what the policy says of the operator.
-	offline := fleet.NewIndex()
-	follow := func(settings policy.Operator) { offline.SetOperator(operator.From(settings, nil)) }
-	sources := func() guard.Sources { return guard.Sources{Fleet: offline, Jobs: jobs.Review()} }
 	var watches *kube.Watches
 	if config != nil {
 		client, err := kube.NewClient(config)
@@ -119,6 +111,16 @@ func (o *options) run(stop context.Context) error {
 			return err
 		}
 		watches = kube.NewWatches(client, log)
+	}
+	jobs, err := job.New(job.Options{URL: o.flinkRestURL, TLS: o.flinkRestTLS, Config: config, Watches: watches})
+	if err != nil {
+		return err
+	}
+	// Without a cluster, all that is known is what the policy says of the operator.
+	offline := fleet.NewIndex()
+	follow := func(settings policy.Operator) { offline.SetOperator(operator.From(settings, nil)) }
+	sources := func() guard.Sources { return guard.Sources{Fleet: offline, Jobs: jobs.Review()} }
+	if watches != nil {
 		cache, watched := fleet.NewCache(watches, policyFile.Engine().Policy().Operator, o.trust), objects.Watch(watches)
 		follow = cache.Follow
 		sources = func() guard.Sources {

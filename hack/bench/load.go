@@ -58,7 +58,9 @@ func (b *bench) saturate(ctx context.Context, client *http.Client, s *server, c 
 	end := time.Now().Add(b.slice)
 	for range connections {
 		group.Go(func() error {
+			c, next := c.sequence()
 			for more := true; more; more = time.Now().Before(end) {
+				next()
 				if err := c.send(ctx, client, s); err != nil {
 					return err
 				}

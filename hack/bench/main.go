@@ -33,12 +33,14 @@ type suite struct {
 var suites = []suite{
 	{"server", (*bench).serverCPU},
 	{"apiserver", (*bench).throughAPIServer},
+	{"asking", (*bench).askingTheJob},
 	{"preflight", (*bench).preflight},
 	{"state", (*bench).state},
 	{"run-job", (*bench).runJob},
 	{"check", (*bench).check},
 	{"requests", (*bench).otherRequests},
 	{"commands", (*bench).otherCommands},
+	{"state-commands", (*bench).stateCommands},
 	{"growth", (*bench).growth},
 	// These fill large clusters, which takes minutes each.
 	{"fleet", (*bench).fleet},

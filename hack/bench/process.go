@@ -23,6 +23,9 @@ type server struct {
 // when ctx ends.
 func (b *bench) serve(ctx context.Context, address string, ready func() error, program string, args ...string) (*server, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
+	if program == b.programs["webhook"] || program == b.programs["flink-guard"] {
+		cmd.Env = append(os.Environ(), "GOGC=400", "GOMEMLIMIT=140MiB") // as the chart sets them
+	}
 	logs, err := os.CreateTemp(b.dir, "log-")
 	if err != nil {
 		return nil, err

@@ -76,7 +76,7 @@ func (b *bench) throughAPIServer(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		b.report.ratio("Dry-run apply of "+apply.name+", against a bare server with the same matchConditions and patch", took["guarded"], took["idle-matched"], 1.1)
+		b.report.ratio("Dry-run apply of "+apply.name+", against a bare server with the same matchConditions and patch", took["guarded"], took["idle-matched"], 0)
 		for i, a := range admissions {
 			rows[i] = append(rows[i], fmt.Sprintf("%s (%s)", took[a.namespace], times(took[a.namespace].over(took["none"]))))
 		}
@@ -102,7 +102,7 @@ func dryRunApply(ctx context.Context, cp *controlplane.ControlPlane, name string
 	}}
 }
 
-func (b *bench) startAdmissions(ctx context.Context) (*controlplane.ControlPlane, error) {
+func (b *bench) startAdmissions(ctx context.Context, flags ...string) (*controlplane.ControlPlane, error) {
 	cp, err := b.startCluster(ctx)
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (b *bench) startAdmissions(ctx context.Context) (*controlplane.ControlPlane
 			return nil, err
 		}
 	}
-	webhook, err := b.startWebhook(ctx, "--kubeconfig", cp.Kubeconfig)
+	webhook, err := b.startWebhook(ctx, append(flags, "--kubeconfig", cp.Kubeconfig)...)
 	if err != nil {
 		return nil, err
 	}

@@ -52,6 +52,8 @@ func (b *bench) check(ctx context.Context) error {
 	return nil
 }
 
+var commandSizes = []int{1, 100, 1000}
+
 // otherCommands times the rest of the CLI on manifests that give it work: each
 // lacks its defaults, and every other one is refused.
 func (b *bench) otherCommands(ctx context.Context) error {
@@ -81,7 +83,7 @@ func (b *bench) otherCommands(ctx context.Context) error {
 		return o
 	}
 	rows := make([][]string, len(commands))
-	for _, n := range []int{1, 100, 1000} {
+	for _, n := range commandSizes {
 		dir, err := b.manifests(fmt.Sprint("flawed-", n), n, flawed)
 		if err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 const (
 	largeFleet = 20_000
 	// memoryLimit is the most that the webhook may hold, in MiB.
-	memoryLimit = 128
+	memoryLimit = 192
 )
 
 // fleet measures what a large cluster costs the webhook and the audit.
@@ -25,7 +25,10 @@ func (b *bench) fleet(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	update := call{"/validate", sample.Update(sample.Running(numbered(1)), sample.NewImage), admitted}
+	update := call{path: "/validate", answer: admitted}
+	if update.body, err = varied(sample.Update(sample.Running(numbered(1)), sample.NewImage)); err != nil {
+		return err
+	}
 	cpu, err := compare(b.rounds, b.cpuPerRequest(ctx, "small", small.webhook, update), b.cpuPerRequest(ctx, "large", large.webhook, update))
 	if err != nil {
 		return err

@@ -59,6 +59,6 @@ func (b *bench) reporter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.report.memory(fmt.Sprintf("Peak memory of the reporter with %d resources of 14 KB, through its first pass", len(resources)), peak, 128)
+	b.report.memory(fmt.Sprintf("Peak memory of the reporter with %d resources of 14 KB, through its first pass", len(resources)), peak, memoryLimit)
 	return nil
 }

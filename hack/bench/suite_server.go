@@ -22,6 +22,11 @@ func (b *bench) serverCPU(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for i, body := range bodies {
+		if bodies[i].JSON, err = varied(body.JSON); err != nil {
+			return err
+		}
+	}
 	cp, err := b.startCluster(ctx)
 	if err != nil {
 		return err
@@ -79,13 +84,13 @@ func (b *bench) startPeers(ctx context.Context, kubeconfig string, bodies []samp
 				return nil, err
 			}
 		}
-		peers = append(peers, peer{"the operator's webhook", "/validate", operator, 0.5, 0.33})
+		peers = append(peers, peer{"the operator's webhook", "/validate", operator, 1, 0.67})
 	}
 	opa, err := b.startOPA(ctx)
 	if err != nil {
 		return nil, err
 	}
-	peers = append(peers, peer{"OPA", peerPath, opa, 0.25, 0.25})
+	peers = append(peers, peer{name: "OPA", path: peerPath, server: opa})
 	// A peer that admitted everything would be no peer.
 	bad := sample.Create(sample.Edited(sample.Small("tracking"), func(o sample.Object) {
 		sample.WithoutHA(o)

@@ -9,11 +9,14 @@ import (
 	"net/http/httptest"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/job"
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 	"github.com/flink-guard/flink-guard/test/controlplane"
@@ -70,6 +73,10 @@ endpoints: [{addresses: [%s], conditions: {ready: %t}, targetRef: {kind: Pod, na
 	}
 	client, err := job.New(options)
 	require.NoError(t, err)
+	if options.Watches != nil {
+		go options.Watches.Run(t.Context())
+		require.Eventually(t, options.Watches.Synced, time.Minute, 10*time.Millisecond)
+	}
 	_, err = client.RunningJob(t.Context(), running.Key{Namespace: namespace, Deployment: "orders", JobID: flinkrest.JobID})
 	return dialled, err
 }
@@ -82,6 +89,17 @@ func TestTheJobManagerBehindFlinksServiceIsAsked(t *testing.T) {
 		dialled, err := ask(t, job.Options{}, service, slice{manager: "tenant", address: "192.0.2.66"}, jobManager)
 		require.NoError(t, err)
 		assert.Equal(t, []string{"192.0.2.10:8081"}, dialled)
+	}
+}
+
+func TestWatchedServicesLeadWhereOnesThatAreReadDo(t *testing.T) {
+	reader, err := kube.NewClient(cp.Config)
+	require.NoError(t, err)
+	for _, service := range []string{flinksService, "", "{type: ExternalName, externalName: other.invalid}", "{selector: {app: other}, ports: [{port: 8081}]}"} {
+		want, wantErr := ask(t, job.Options{}, service, jobManager)
+		got, err := ask(t, job.Options{Watches: kube.NewWatches(reader, zap.NewNop())}, service, jobManager)
+		assert.Equal(t, want, got, service)
+		assert.Equal(t, wantErr, err, service)
 	}
 }
 

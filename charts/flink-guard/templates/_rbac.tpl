@@ -20,7 +20,7 @@
 {{- if include "flink-guard.asksJobs" . }}
 - apiGroups: [""]
   resources: [services]
-  verbs: [get]
+  verbs: [get, list, watch]
 - apiGroups: [discovery.k8s.io]
   resources: [endpointslices]
   verbs: [list]

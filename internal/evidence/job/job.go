@@ -2,7 +2,7 @@
 //
 // A job is a tenant's code behind a tenant's Service, so neither is trusted. The package sends
 // only GETs for fixed paths, follows no redirect, bounds the size and time of an answer,
-// and puts no text from it in an error. It may import pkg/flink.
+// and puts no text from it in an error. It may import pkg/flink and internal/evidence/kube.
 package job
 
 import (
@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/rest"
 
+	"github.com/flink-guard/flink-guard/internal/evidence/kube"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 )
@@ -45,6 +46,8 @@ type Options struct {
 	TLS TLS
 	// Config reaches the API server. Without one, only a URL template finds a job.
 	Config *rest.Config
+	// Watches, if not nil, gets a watch on Services.
+	Watches *kube.Watches
 	// Proxy goes through the API server's service proxy, for a caller outside the cluster. A URL template overrides it.
 	Proxy bool
 	// Dial replaces the dialer for connections to jobs.

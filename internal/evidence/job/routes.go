@@ -12,7 +12,6 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 )
 
@@ -22,7 +21,8 @@ const restPort = "rest"
 // routes finds where a job's REST API is.
 type routes struct {
 	Options
-	api *endpoint // nil without a cluster
+	api      *endpoint // nil without a cluster
+	services *services // nil unless they are watched
 }
 
 func newRoutes(o Options) (*routes, error) {
@@ -45,6 +45,10 @@ func newRoutes(o Options) (*routes, error) {
 		return nil, err
 	}
 	r.api = &endpoint{transport: transport, base: strings.TrimRight(base.String(), "/")}
+	// A template's host can be made of a Service's name, so there the Service must be read as it is now.
+	if o.Watches != nil && o.URL == "" {
+		r.services = watchServices(o.Watches)
+	}
 	return r, nil
 }
 
@@ -102,30 +106,6 @@ func (r *routes) byTemplate(ctx context.Context, key running.Key) (*endpoint, er
 func (r *routes) newTransport() *http.Transport {
 	// net/http would log what a job sends on an idle connection.
 	return &http.Transport{DialContext: r.Dial, DisableKeepAlives: true, DisableCompression: true, MaxResponseHeaderBytes: 16 << 10}
-}
-
-func serviceName(key running.Key) string { return key.Deployment + "-rest" }
-
-// checkService passes only a Service that selects the job's own JobManager. external says that it is an ExternalName.
-func (r *routes) checkService(ctx context.Context, key running.Key) (external bool, err error) {
-	var service struct {
-		Spec struct {
-			Type     string            `json:"type"`
-			Selector map[string]string `json:"selector"`
-		} `json:"spec"`
-	}
-	err = r.api.get(ctx, "/api/v1/namespaces/"+key.Namespace+"/services/"+serviceName(key), maxOtherSize, &service)
-	switch spec := service.Spec; {
-	case errors.Is(err, statusError(http.StatusNotFound)):
-		return false, lookup.ErrUnknown
-	case err != nil:
-		return false, cannotRead("services", err)
-	case spec.Type == "ExternalName":
-		return true, errForeign
-	case spec.Selector["app"] != key.Deployment || spec.Selector["component"] != "jobmanager":
-		return false, errForeign
-	}
-	return false, nil
 }
 
 // readyPod returns the address of a pod behind the Service. The Service's own address would also lead
