@@ -40,23 +40,33 @@ func TestAnnotationsPointAtFilesInThePullRequest(t *testing.T) {
 			nil, []Files{{"jobs/orders.yaml": orders}}, "paths: jobs", 0, `0 denied`,
 		},
 		"state is lost by the first of two commits": {
-			Files{"my jobs/a,b.yaml": orders}, []Files{{"my jobs/a,b.yaml": stateless}, {"README": "text"}}, "paths: ./my jobs/", 1,
+			Files{"my jobs/a,b.yaml": orders},
+			[]Files{{"my jobs/a,b.yaml": stateless}, {"README": "text"}},
+			"paths: ./my jobs/", 1,
 			`(?m)^::error file=my jobs/a%2Cb.yaml,line=\d+,col=\d+,title=stateless-downgrade::`,
 		},
 		"a job moves to another of the paths": {
-			Files{"a/orders.yaml": orders}, []Files{{"a/orders.yaml": "", "b/orders.yaml": stateless}}, `paths: "a\nb\n"`, 1,
+			Files{"a/orders.yaml": orders},
+			[]Files{{"a/orders.yaml": "", "b/orders.yaml": stateless}},
+			`paths: "a\nb\n"`, 1,
 			`(?m)^::error file=b/orders.yaml,line=\d+,col=\d+,title=stateless-downgrade::`,
 		},
 		"the last job is deleted": {
-			Files{"jobs/orders.yaml": orders}, []Files{{"jobs/orders.yaml": ""}}, "{paths: jobs, args: --fail-on warn}", 1,
+			Files{"jobs/orders.yaml": orders},
+			[]Files{{"jobs/orders.yaml": ""}},
+			"{paths: jobs, args: --fail-on warn}", 1,
 			`(?m)^::\w+ file=jobs/orders.yaml,title=stateful-delete::`,
 		},
 		"a job is deleted from a file that stays": {
-			Files{"all.yaml": other + "---\n" + orders}, []Files{{"all.yaml": other}}, "{paths: ., args: --fail-on warn}", 1,
+			Files{"all.yaml": other + "---\n" + orders},
+			[]Files{{"all.yaml": other}},
+			"{paths: ., args: --fail-on warn}", 1,
 			`(?m)^::\w+ file=all.yaml,title=stateful-delete::`,
 		},
 		"the finding is in a file that stays as it is": {
-			Files{"jobs/orders.yaml": orders}, []Files{{"policy.yaml": "limits: {maxTaskManagers: 1}"}}, "{paths: jobs, policy: policy.yaml, args: --all}", 0,
+			Files{"jobs/orders.yaml": orders},
+			[]Files{{"policy.yaml": "limits: {maxTaskManagers: 1}"}},
+			"{paths: jobs, policy: policy.yaml, args: --all}", 0,
 			`(?m)^::\w+ title=.* \(in jobs/orders.yaml\)$`,
 		},
 		"a file cannot be read": {
