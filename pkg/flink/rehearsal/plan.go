@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +30,15 @@ func PlanFor(r *api.Resource, evidence *lookup.Evidence) Plan {
 	return Plan{Change: upgrade.Plan(nil, workload.Resolve(r, evidence))}
 }
 
+var (
+	podName = regexp.MustCompile(`-rehearsal-[0-9a-f]{12}$`)
+	// Some charts write the time there, so that each try would be another change.
+	restartNonce = regexp.MustCompile(`"restartNonce":-?\d+`)
+)
+
+// IsName reports whether Name could have given a name. The Label alone proves nothing, as a job's pod template may have it too.
+func IsName(name string) bool { return podName.MatchString(name) }
+
 // Name is that of the pod. It is the same each time the same change is sent to the same stored spec.
 func (p Plan) Name(guardImage string) string {
 	digest := sha256.New()
@@ -38,7 +48,7 @@ func (p Plan) Name(guardImage string) string {
 	if about.GenerateName != "" && p.Change.Old == nil {
 		name = about.GenerateName
 	}
-	fmt.Fprintf(digest, "%q %q %q %q %q", guardImage, p.Policy, w.Resource.Kind, name, w.Resource.Spec.Source())
+	fmt.Fprintf(digest, "%q %q %q %q %q", guardImage, p.Policy, w.Resource.Kind, name, restartNonce.ReplaceAll(w.Resource.Spec.Source(), nil))
 	if w.Cluster != nil {
 		fmt.Fprintf(digest, " %s %d", w.Cluster.Metadata.UID, w.Cluster.Metadata.Generation)
 	}

@@ -1,6 +1,7 @@
 package rehearsal
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"path"
@@ -8,6 +9,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/namespace"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
@@ -25,7 +28,7 @@ const (
 	// ownContainer copies the binary into Dir, and taskManagerContainer shows that the TaskManagers' own image pulls.
 	ownContainer         = "flink-guard"
 	taskManagerContainer = "flink-guard-taskmanager"
-	// standInsAnnotation lists the containers that do not have all of their volumes as the job would.
+	// standInsAnnotation lists the containers that do not have all of their volumes and devices as the job would.
 	standInsAnnotation = "flink-guard.io/stand-ins"
 )
 
@@ -71,15 +74,31 @@ func (b *builder) setApart() {
 		spec.Affinity = &corev1.Affinity{NodeAffinity: spec.Affinity.NodeAffinity}
 	}
 	for c := range b.containers() {
-		c.Ports, c.Resources.Claims, c.VolumeDevices, c.ReadinessProbe, c.LivenessProbe = nil, nil, nil, nil, nil
+		// The next container waits for a sidecar's startup probe and hook, and may fail without them.
+		if c.StartupProbe != nil {
+			numberPort(c, c.StartupProbe.HTTPGet, c.StartupProbe.TCPSocket)
+		}
 		if c.Lifecycle != nil {
 			c.Lifecycle.PreStop = nil // which may act for the job, as by taking a savepoint
+			if hook := c.Lifecycle.PostStart; hook != nil {
+				numberPort(c, hook.HTTPGet, hook.TCPSocket)
+			}
 		}
-		if c.StartupProbe != nil && c.StartupProbe.Exec == nil {
-			c.StartupProbe = nil // it may name a port
-		}
+		c.Ports, c.ReadinessProbe, c.LivenessProbe = nil, nil, nil
 	}
 	b.main.StartupProbe, b.main.Lifecycle = nil, nil
+}
+
+// numberPort lets a probe or hook do without the container's list of ports.
+func numberPort(c *corev1.Container, get *corev1.HTTPGetAction, dial *corev1.TCPSocketAction) {
+	for _, port := range c.Ports {
+		if get != nil && get.Port == intstr.FromString(port.Name) {
+			get.Port = intstr.FromInt32(port.ContainerPort)
+		}
+		if dial != nil && dial.Port == intstr.FromString(port.Name) {
+			dial.Port = intstr.FromInt32(port.ContainerPort)
+		}
+	}
 }
 
 // spareVolumes lets the pod read what can be shared, write nothing that lasts, and hold no disk that the job needs.
@@ -103,7 +122,8 @@ func (b *builder) spareVolumes() {
 	}
 	var affected []string
 	for c := range b.containers() {
-		asForTheJob := true
+		asForTheJob := len(c.Resources.Claims)+len(c.VolumeDevices) == 0
+		c.Resources.Claims, c.VolumeDevices = nil, nil
 		for i := range c.VolumeMounts {
 			mount := &c.VolumeMounts[i]
 			if slices.Contains(b.readOnly, mount.Name) && !mount.ReadOnly {
@@ -142,8 +162,8 @@ func (b *builder) addPrograms(guardImage string, clusterRuns bool) {
 		}
 	}
 	first := []corev1.Container{like(ownContainer, guardImage, corev1.PullIfNotPresent, Binary, "rehearse", "--copy-to", copied)}
-	if tm := pod.Of(b.host, workload.TaskManager).Main(); !clusterRuns && tm.Image != "" && tm.Image != b.main.Image {
-		first = append(first, like(taskManagerContainer, tm.Image, tm.ImagePullPolicy, copied, "version"))
+	if tm := pod.Of(b.host, workload.TaskManager); !clusterRuns && tm.Main().Image != "" && tm.Main().Image != b.main.Image && b.pullsLike(&tm.Spec) {
+		first = append(first, like(taskManagerContainer, tm.Main().Image, tm.Main().ImagePullPolicy, copied, "version"))
 	}
 	b.Spec.InitContainers = append(first, b.Spec.InitContainers...)
 	b.Spec.Volumes = append(b.Spec.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: emptyDir()})
@@ -152,4 +172,12 @@ func (b *builder) addPrograms(guardImage string, clusterRuns bool) {
 	b.main.TerminationMessagePath, b.main.TerminationMessagePolicy = corev1.TerminationMessagePathDefault, corev1.TerminationMessageReadFile
 	// So that kubectl logs shows the job's output.
 	b.Annotations["kubectl.kubernetes.io/default-container"] = b.main.Name
+}
+
+// pullsLike reports whether another pod has the same pull secrets and kind of node, so that an image that fails here would there.
+func (b *builder) pullsLike(other *corev1.PodSpec) bool {
+	pulling := func(s *corev1.PodSpec) []any {
+		return []any{s.ServiceAccountName, s.ImagePullSecrets, s.NodeSelector, cmp.Or(s.Affinity, &corev1.Affinity{}).NodeAffinity}
+	}
+	return equality.Semantic.DeepEqual(pulling(&b.Spec), pulling(other))
 }

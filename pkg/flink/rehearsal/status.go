@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,46 +23,78 @@ const (
 	mounting = 2 * time.Second
 )
 
-// passing matches the errors of a pull that say nothing of the image: those of the network, the registry and the node.
-var passing = regexp.MustCompile(`(?i)timeout|timed out|deadline exceeded|context canceled|connection (refused|reset)|unexpected EOF|` +
-	`too ?many ?requests|QPS exceeded|no space left|temporary failure|server misbehaving|internal server error|bad gateway|service unavailable`)
+// Kubernetes gives the cause of a failed pull only in the words of containerd, CRI-O or the registry.
+var (
+	// absent and refused are what the job's own pods would be told too. Any other error proves nothing.
+	absent = regexp.MustCompile(`(?i)not found|manifest unknown|name unknown|no image found in|no longer supported|invalid reference format|` +
+		`couldn't parse image|no such host|x509: |signature validation failed|SignatureValidationFailed`)
+	refused = regexp.MustCompile(`(?i)unauthorized|forbidden|denied|authorization failed|authentication required|retrieve auth token: invalid`)
+	// passing outranks both, as of several mirrors the one that has the image may be the one that is down.
+	passing = regexp.MustCompile(`(?i)timeout|timed out|deadline exceeded|connection (refused|reset)|too ?many ?requests|: 5\d\d `)
+	// names are those of images and URLs, which may have any of these words.
+	names = regexp.MustCompile(`"[^" ]*"|[^ ]*[./@][^ ]*[^ :]`)
+)
 
 // Read tells how a rehearsal stands. events gives the pod's, and is called only where its status says too little.
 func Read(p *corev1.Pod, events func() []corev1.Event, deadline time.Duration, now time.Time) Outcome {
-	for _, c := range slices.Concat(p.Status.InitContainerStatuses, p.Status.ContainerStatuses) {
+	age, events := now.Sub(p.CreationTimestamp.Time), sync.OnceValue(events)
+	// The kubelet kills the containers of a pod that is evicted or out of time, which is no fault of theirs.
+	outcome := interruption(p, age, deadline)
+	containers := slices.Concat(p.Status.InitContainerStatuses, p.Status.ContainerStatuses)
+	if outcome.Running {
+		for _, c := range containers {
+			if own := readContainer(p, c, events); own.Fault != nil {
+				return own
+			} else if outcome.Running {
+				outcome = own
+			}
+		}
+	}
+	for _, c := range containers {
 		if c.Name == pod.MainContainer && c.State.Terminated != nil && c.State.Terminated.ExitCode == 0 {
 			return readReport(c.State.Terminated.Message)
 		}
 	}
-	age := now.Sub(p.CreationTimestamp.Time)
-	// The kubelet kills the containers of a pod that is evicted or out of time, which is no fault of theirs.
-	if p.Status.Reason != "" && p.Status.Phase == corev1.PodFailed && p.Status.Reason != "DeadlineExceeded" {
-		return unchecked("the pod was ended: %s", cause(cmp.Or(p.Status.Message, p.Status.Reason)))
+	if !outcome.Running {
+		return outcome
 	}
-	if age >= deadline || p.Status.Reason == "DeadlineExceeded" {
-		return unchecked("it had not finished after %s", deadline)
+	if scheduled := condition(p, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse && age >= scheduling {
+		return unchecked("no node takes its pod: %s", cause(cmp.Or(scheduled.Message, scheduled.Reason)))
 	}
-	for _, c := range slices.Concat(p.Status.InitContainerStatuses, p.Status.ContainerStatuses) {
-		if outcome := readContainer(p, c, events); !outcome.Running {
-			return outcome
-		}
-	}
-	for _, condition := range p.Status.Conditions {
-		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse && age >= scheduling {
-			return unchecked("no node takes its pod: %s", cause(cmp.Or(condition.Message, condition.Reason)))
-		}
-	}
-	begun := slices.ContainsFunc(p.Status.InitContainerStatuses, func(c corev1.ContainerStatus) bool { return c.State.Waiting == nil })
+	begun := slices.ContainsFunc(containers, func(c corev1.ContainerStatus) bool { return c.State.Waiting == nil })
 	if !begun && age >= mounting && p.Spec.NodeName != "" {
-		// The kubelet also fails a first try at a mount while its own cache fills.
-		if message := latest(events(), "FailedMount"); message != "" && !strings.Contains(message, "failed to sync") {
+		// Other mounts fail only at first, as while the kubelet's cache fills.
+		if message := latest(events(), "FailedMount"); strings.HasSuffix(message, "not found") || strings.Contains(message, "non-existent") {
 			return unchecked("a volume cannot be mounted: %s", cause(message))
 		}
 	}
 	if p.Status.Phase == corev1.PodFailed {
 		return unchecked("its pod failed without a result")
 	}
+	return outcome
+}
+
+func interruption(p *corev1.Pod, age, deadline time.Duration) Outcome {
+	switch disrupted := condition(p, corev1.DisruptionTarget); {
+	case age >= deadline || p.Status.Reason == "DeadlineExceeded":
+		return unchecked("it had not finished after %s", deadline)
+	case p.Status.Reason != "" && p.Status.Phase == corev1.PodFailed:
+		return unchecked("its pod was ended: %s", cause(cmp.Or(p.Status.Message, p.Status.Reason)))
+	case disrupted.Status == corev1.ConditionTrue:
+		return unchecked("its pod was ended: %s", cause(cmp.Or(disrupted.Message, disrupted.Reason)))
+	case p.DeletionTimestamp != nil:
+		return unchecked("its pod was deleted")
+	}
 	return Outcome{Running: true}
+}
+
+func condition(p *corev1.Pod, kind corev1.PodConditionType) corev1.PodCondition {
+	for _, c := range p.Status.Conditions {
+		if c.Type == kind {
+			return c
+		}
+	}
+	return corev1.PodCondition{}
 }
 
 // Slim is a copy of a pod with little more than Read needs, for a cache.
@@ -80,7 +113,7 @@ func Slim(p *corev1.Pod) *corev1.Pod {
 func readContainer(p *corev1.Pod, c corev1.ContainerStatus, events func() []corev1.Event) Outcome {
 	if waiting := c.State.Waiting; waiting != nil {
 		switch waiting.Reason {
-		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName":
+		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "RegistryUnavailable", "SignatureValidationFailed":
 			return readPull(p, c, events())
 		case "ErrImageNeverPull", "CreateContainerConfigError", "CreateContainerError":
 			return unchecked("the container %s cannot start: %s", redact.Quote(c.Name), cause(cmp.Or(waiting.Message, waiting.Reason)))
@@ -94,10 +127,12 @@ func readContainer(p *corev1.Pod, c corev1.ContainerStatus, events func() []core
 	}
 	how := fmt.Sprintf("exit code %d, %s", ended.ExitCode, redact.Plain(cmp.Or(ended.Reason, "Error")))
 	switch {
+	case ended.Reason == "ContainerStatusUnknown":
+		return unchecked("the node lost the container %s", redact.Quote(c.Name))
 	case !runsOnce || c.Name == ownContainer || c.Name == taskManagerContainer:
 		return unchecked("flink-guard did not get to its end in the container %s (%s)", redact.Quote(c.Name), how)
 	case slices.Contains(strings.Split(p.Annotations[standInsAnnotation], ","), c.Name):
-		return unchecked("the init container %s failed (%s), perhaps because a rehearsal cannot write the job's volumes", redact.Quote(c.Name), how)
+		return unchecked("the init container %s failed (%s), perhaps because a rehearsal does not get the job's volumes and devices", redact.Quote(c.Name), how)
 	}
 	// Its termination message is left out, as it may be the end of its log.
 	return Outcome{Fault: &Fault{Container: c.Name, ExitCode: ended.ExitCode, Cause: how}}
@@ -110,19 +145,25 @@ func readPull(p *corev1.Pod, c corev1.ContainerStatus, events []corev1.Event) Ou
 			image = spec.Image
 		}
 	}
-	// Before Kubernetes 1.32 a back-off does not say why.
-	for _, e := range events {
-		if c.State.Waiting.Reason == "ImagePullBackOff" && strings.HasPrefix(e.Message, fmt.Sprintf("Failed to pull image %q", image)) {
-			message = e.Message
+	// Before Kubernetes 1.32 a back-off does not say why. The Event that does may be late.
+	if message == fmt.Sprintf("Back-off pulling image %q", image) {
+		message = ""
+		for _, e := range events {
+			if why, found := strings.CutPrefix(e.Message, fmt.Sprintf("Failed to pull image %q: ", image)); found {
+				message = why
+			}
+		}
+		if message == "" {
+			return Outcome{Running: true}
 		}
 	}
-	switch {
+	switch words := names.ReplaceAllString(message, ""); {
 	case c.Name == ownContainer:
 		return unchecked("flink-guard's own image cannot be pulled in this namespace: %s", cause(message))
-	case latest(events, "FailedToRetrieveImagePullSecret") != "" && !strings.Contains(message, "not found") && !strings.Contains(message, "manifest unknown"):
-		return unchecked("an image pull secret is not there yet, and %s cannot be pulled", redact.Quote(image))
-	case passing.MatchString(strings.ReplaceAll(message, image, "")):
+	case passing.MatchString(words) || !(absent.MatchString(words) || refused.MatchString(words)):
 		return unchecked("the pull of %s was cut short: %s", redact.Quote(image), cause(message))
+	case !absent.MatchString(words) && latest(events, "FailedToRetrieveImagePullSecret") != "":
+		return unchecked("an image pull secret is not there yet, and %s cannot be pulled", redact.Quote(image))
 	}
 	return Outcome{Fault: &Fault{Container: c.Name, Image: image, Cause: cause(message)}}
 }
@@ -153,10 +194,14 @@ func latest(events []corev1.Event, reason string) (message string) {
 	return message
 }
 
+var word = regexp.MustCompile(`[^" ]*[^" :]`)
+
 // cause keeps the end of one of Kubernetes' messages, where the reason is.
 func cause(message string) string {
 	const longest = 240
-	if message = redact.Line(message); len(message) > longest {
+	// A URL in the middle may be signed, and what follows it is still needed.
+	message = word.ReplaceAllStringFunc(message, redact.Line)
+	if len(message) > longest {
 		message = "..." + strings.ToValidUTF8(message[len(message)-longest:], "")
 	}
 	return strings.TrimSuffix(redact.Printable(message), ".")
