@@ -2,6 +2,7 @@ package rehearser
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -57,7 +58,8 @@ func eventFor(r *record, o *rehearsal.Outcome) *corev1.Event {
 	case o.Fault != nil:
 		text = fmt.Sprintf("failed: the container %s does not start: %s", redact.Quote(o.Fault.Container), o.Fault.Cause)
 	case o.Failed():
-		text = fmt.Sprintf("failed: %s [%s]", o.Findings[0].Message, o.Findings[0].Rule)
+		worst := o.Findings[slices.IndexFunc(o.Findings, func(f rehearsal.Finding) bool { return f.Denies })]
+		text = fmt.Sprintf("failed: %s [%s]", worst.Message, worst.Rule)
 	case o.Passed():
 		kind, reason, text = corev1.EventTypeNormal, "RehearsalPassed", "passed"
 	default:

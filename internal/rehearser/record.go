@@ -83,10 +83,10 @@ func decodeRecord(object []byte) (*record, error) {
 	return r, nil
 }
 
-// outcomeAt is false once the change must be rehearsed anew.
+// outcomeAt is false once the change must be rehearsed anew. r may be nil.
 func (r *record) outcomeAt(now time.Time, deadline time.Duration) (o rehearsal.Outcome, counts bool) {
 	switch {
-	case r.DeletionTimestamp != nil:
+	case r == nil || r.DeletionTimestamp != nil:
 		return o, false
 	case r.result == nil && now.Sub(r.CreationTimestamp.Time) > deadline+overdue:
 		return rehearsal.Outcome{Pod: r.Name, Unchecked: "its result could not be recorded"}, true

@@ -84,9 +84,7 @@ func New(o Options, config *rest.Config, watches *kube.Watches, registry prometh
 	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(namespaces))) {
 		pods := kube.Core("pods", namespace, "")
 		pods.Labels = rehearsal.Label
-		s.feeds[namespace] = kube.NewFeed(watches, pods, decodeRecord, kube.Sink[*record]{
-			Put: func(key types.NamespacedName, r *record) { s.change(func() { s.pods[key] = r }) }, Remove: s.forget,
-		})
+		s.feeds[namespace] = kube.NewFeed(watches, pods, decodeRecord, kube.Sink[*record]{Put: s.put, Remove: s.forget})
 		watches.Add(s.feeds[namespace])
 	}
 	return s, nil
@@ -100,7 +98,22 @@ func (s *Stage) change(apply func()) {
 	s.changed = make(chan struct{})
 }
 
+func (s *Stage) put(key types.NamespacedName, r *record) {
+	if rehearsal.IsName(key.Name) {
+		s.change(func() { s.pods[key] = r })
+	}
+}
+
 func (s *Stage) forget(key types.NamespacedName) { s.change(func() { delete(s.pods, key) }) }
+
+// drop forgets a pod, unless another has its name by now.
+func (s *Stage) drop(r *record) {
+	s.change(func() {
+		if held := s.pods[r.key()]; held != nil && held.UID == r.UID {
+			delete(s.pods, r.key())
+		}
+	})
+}
 
 // find gives a pod, or nil, and a channel that is closed once that may be out of date.
 func (s *Stage) find(namespace, name string) (*record, <-chan struct{}) {
@@ -121,64 +134,76 @@ func (s *Stage) Covers(namespace string) bool { return s.feedOf(namespace) != ni
 
 // Outcome finds or starts the pod for a change.
 func (s *Stage) Outcome(ctx context.Context, plan rehearsal.Plan) rehearsal.Outcome {
-	namespace, name := plan.Change.New.Resource.Metadata.Namespace, plan.Name(s.options.Image)
-	if err := s.feedOf(namespace).Stale(); err != nil {
-		return s.notStarted(fmt.Errorf("the namespace's pods cannot be watched: %w", err))
+	outcome, err := s.findOrStart(ctx, plan)
+	if err != nil {
+		s.metrics.results.WithLabelValues(notStarted).Inc()
+		return rehearsal.Outcome{Unchecked: err.Error()}
 	}
-	found, _ := s.find(namespace, name)
+	return outcome
+}
+
+func (s *Stage) findOrStart(ctx context.Context, plan rehearsal.Plan) (none rehearsal.Outcome, _ error) {
+	namespace := plan.Change.New.Resource.Metadata.Namespace
+	if err := s.blind(namespace); err != nil {
+		return none, err
+	}
+	found, _ := s.find(namespace, plan.Name(s.options.Image))
+	if outcome, counts := found.outcomeAt(time.Now(), s.options.Deadline); counts {
+		return outcome, nil
+	}
 	if found == nil {
 		return s.start(ctx, plan, false)
 	}
-	if outcome, counts := found.outcomeAt(time.Now(), s.options.Deadline); counts {
-		return outcome
-	}
 	if err := s.remove(ctx, found); err != nil {
-		return s.notStarted(refusal("its last pod cannot be deleted", err))
+		return none, err
 	}
 	return s.start(ctx, plan, found.passedUnseen())
 }
 
-func (s *Stage) notStarted(why error) rehearsal.Outcome {
-	s.metrics.results.WithLabelValues(notStarted).Inc()
-	return rehearsal.Outcome{Unchecked: why.Error()}
+func (s *Stage) blind(namespace string) error {
+	if err := s.feedOf(namespace).Stale(); err != nil {
+		return fmt.Errorf("the namespace's pods cannot be watched: %w", err)
+	}
+	return nil
 }
 
-func (s *Stage) start(ctx context.Context, plan rehearsal.Plan, passedBefore bool) rehearsal.Outcome {
+func (s *Stage) start(ctx context.Context, plan rehearsal.Plan, passedBefore bool) (rehearsal.Outcome, error) {
 	pod, err := s.podFor(plan, passedBefore)
 	if err != nil {
-		return s.notStarted(err)
+		return rehearsal.Outcome{}, err
 	}
-	key, started := types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}, rehearsal.Outcome{Pod: pod.Name, Running: true, PassedBefore: passedBefore}
+	outcome := rehearsal.Outcome{Pod: pod.Name, Running: true, PassedBefore: passedBefore}
 	// The place is taken first, or many writes at once would each see room for one more.
-	place := &record{Pod: &corev1.Pod{ObjectMeta: pod.ObjectMeta}}
-	place.CreationTimestamp.Time = time.Now()
+	place := &record{Pod: &corev1.Pod{}, about: about{PassedBefore: passedBefore}}
+	place.Namespace, place.Name, place.CreationTimestamp.Time = pod.Namespace, pod.Name, time.Now()
+	taken := false
 	s.mutex.Lock()
-	here, all := s.count(pod.Namespace)
-	known := s.pods[key] != nil
-	if !known && here < s.options.InANamespace && all < s.options.InAll {
-		s.pods[key] = place
+	if s.pods[place.key()] == nil {
+		outcome.Queued, err = s.room(s.count(pod.Namespace))
+		if taken = !outcome.Queued && err == nil; taken {
+			s.pods[place.key()] = place
+		}
 	}
 	s.mutex.Unlock()
-	switch {
-	case known:
-		return started
-	case here >= s.options.InANamespace:
-		return rehearsal.Outcome{Running: true, Queued: true, PassedBefore: passedBefore}
-	case all >= s.options.InAll: // Other tenants could keep this one waiting for ever.
-		return s.notStarted(fmt.Errorf("%d rehearsals are running already", all))
+	if !taken {
+		return outcome, err
 	}
 	// The pod is made even if the client goes, so that it is there for the next try.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
 	if err := s.api.send(ctx, http.MethodPost, pod.Namespace, "pods", "", pod); err != nil && !apierrors.IsAlreadyExists(err) {
-		s.change(func() {
-			if s.pods[key] == place {
-				delete(s.pods, key)
-			}
-		})
-		return s.notStarted(refusal("its pod was refused", err))
+		s.drop(place)
+		return outcome, refusal("its pod was refused", err)
 	}
-	return started
+	return outcome, nil
+}
+
+// room says whether one more pod must wait. None waits for other tenants, who could keep it waiting for ever.
+func (s *Stage) room(here, all int) (queued bool, _ error) {
+	if queued = here >= s.options.InANamespace; !queued && all >= s.options.InAll {
+		return false, fmt.Errorf("%d rehearsals are running already", all)
+	}
+	return queued, nil
 }
 
 func (s *Stage) podFor(plan rehearsal.Plan, passedBefore bool) (*corev1.Pod, error) {
@@ -218,17 +243,28 @@ func (s *Stage) count(namespace string) (here, all int) {
 	return counts[namespace], all
 }
 
-// Await returns once a rehearsal has ended, or one that is queued may start.
-func (s *Stage) Await(ctx context.Context, namespace string, o *rehearsal.Outcome) {
+// Await returns once a rehearsal has ended, or one that is queued has started or may.
+func (s *Stage) Await(ctx context.Context, namespace string, o *rehearsal.Outcome) (news bool) {
+	return s.until(ctx, namespace, o.Pod, func(found *record) bool {
+		if !o.Queued {
+			return found == nil || found.result != nil
+		}
+		here, _ := s.running(namespace)
+		return found != nil || here < s.options.InANamespace
+	})
+}
+
+// until asks done about a pod, which may be nil, whenever any has changed. It is false if ctx ends first.
+func (s *Stage) until(ctx context.Context, namespace, name string, done func(*record) bool) bool {
 	for {
-		found, changed := s.find(namespace, o.Pod)
-		if here, _ := s.running(namespace); (o.Queued && here < s.options.InANamespace) || (!o.Queued && (found == nil || found.result != nil)) {
-			return
+		found, changed := s.find(namespace, name)
+		if done(found) {
+			return true
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return
+			return false
 		}
 	}
 }
@@ -237,7 +273,7 @@ func (s *Stage) Await(ctx context.Context, namespace string, o *rehearsal.Outcom
 func (s *Stage) Probe(ctx context.Context, plan rehearsal.Plan) (answers []string) {
 	pod, err := s.podFor(plan, false)
 	if err == nil {
-		err = s.feedOf(pod.Namespace).Stale()
+		err = s.blind(pod.Namespace)
 	}
 	if err == nil {
 		if _, err = s.api.reader.Create(ctx, kube.Core("pods", pod.Namespace, ""), true, pod); err != nil {

@@ -25,8 +25,8 @@ const finishedPerPlace = 5
 func (s *Stage) Run(ctx context.Context) error {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
-	// looked has the version of each pod that has been looked at since the last tick.
-	looked := map[types.UID]string{}
+	// looked has each version of a pod that has been looked at since the last tick.
+	looked := map[*record]bool{}
 	for {
 		s.mutex.Lock()
 		pods, changed := slices.Collect(maps.Values(s.pods)), s.changed
@@ -37,8 +37,8 @@ func (s *Stage) Run(ctx context.Context) error {
 			if r.result != nil {
 				finished[r.Namespace]++
 			}
-			if version, seen := looked[r.UID]; !seen || version != r.ResourceVersion {
-				looked[r.UID] = r.ResourceVersion
+			if !looked[r] {
+				looked[r] = true
 				s.tend(ctx, r, r.result != nil && finished[r.Namespace] > finishedPerPlace*s.options.InANamespace)
 			}
 		}
@@ -59,8 +59,9 @@ func (s *Stage) tend(ctx context.Context, r *record, surplus bool) {
 	switch now := time.Now(); {
 	case r.UID == "": // Only its place is taken. If the feed does not bring the pod, that is given up.
 		if now.Sub(r.CreationTimestamp.Time) > 2*writeTimeout {
-			s.forget(r.key())
+			s.drop(r)
 		}
+	case r.DeletionTimestamp != nil && len(r.Finalizers) > 0 && r.result != nil: // Nothing is left to do for it.
 	case surplus || r.doneWith(now):
 		err = s.remove(ctx, r)
 	case r.result == nil:
@@ -123,15 +124,11 @@ func (s *Stage) Answered(ctx context.Context, namespace string, o *rehearsal.Out
 func (s *Stage) remove(ctx context.Context, r *record) error {
 	options := metav1.DeleteOptions{GracePeriodSeconds: new(int64), Preconditions: &metav1.Preconditions{UID: &r.UID}}
 	if err := s.api.send(ctx, http.MethodDelete, r.Namespace, "pods", r.Name, options); err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
-		return err
+		return refusal("its last pod cannot be deleted", err)
 	}
 	if len(r.Finalizers) > 0 {
-		return errors.New("a finalizer holds it")
+		return errors.New("a finalizer holds its last pod")
 	}
-	s.change(func() {
-		if held := s.pods[r.key()]; held != nil && held.UID == r.UID {
-			delete(s.pods, r.key())
-		}
-	})
+	s.drop(r)
 	return nil
 }

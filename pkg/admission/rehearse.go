@@ -30,8 +30,8 @@ type Stage interface {
 	guard.Stage
 	// Covers reports whether a namespace's changes are rehearsed.
 	Covers(namespace string) bool
-	// Await returns once a running rehearsal is worth asking about again, or ctx has ended.
-	Await(ctx context.Context, namespace string, o *rehearsal.Outcome)
+	// Await is true once a running rehearsal is worth asking about again, and false if no news will come in time.
+	Await(ctx context.Context, namespace string, o *rehearsal.Outcome) (news bool)
 	// Answered says that a write has been answered on the strength of an outcome.
 	Answered(ctx context.Context, namespace string, o *rehearsal.Outcome, admitted, created bool)
 	// Probe says whether a pod could be started, and starts none.
@@ -57,7 +57,7 @@ func (j *judge) rehearse(ctx context.Context, req *request, stage Stage) outcome
 	}
 	q := j.question(req)
 	if req.DryRun {
-		if req.Options.FieldManager != running.ProbeManager {
+		if req.Options.FieldManager != running.ProbeManager || req.Operation != admissionv1.Create {
 			return outcome{}
 		}
 		return outcome{notices: stage.Probe(ctx, rehearsal.PlanFor(q.Object, q.Sources.Evidence(ctx)))}
@@ -96,7 +96,9 @@ func (w *waiter) begin(ctx context.Context, req *request, o *outcome, body []byt
 func (w *waiter) forNews(ctx context.Context) (body []byte) {
 	ctx, cancel := context.WithDeadline(ctx, w.until)
 	defer cancel()
-	w.stage.Await(ctx, w.namespace, w.outcome)
+	if !w.stage.Await(ctx, w.namespace, w.outcome) {
+		w.until = time.Time{}
+	}
 	return w.body
 }
 

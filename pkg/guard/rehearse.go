@@ -47,6 +47,8 @@ func (g *Guard) Rehearse(ctx context.Context, req Request, stage Stage) Verdict 
 	for _, f := range outcome.Findings {
 		e.adopt(f, own.action)
 	}
+	// Warn mode would judge the object again with its defaults, and lose the pod's findings.
+	e.request.NoDefaults = true
 	return e.conclude()
 }
 

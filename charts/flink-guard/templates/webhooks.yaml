@@ -76,7 +76,8 @@ webhooks:
       {{- /* These two go through even while the rehearsals' replicas are down. */}}
       - name: no-dry-run
         expression: >-
-          !request.?dryRun.orValue(false) || request.?options.?fieldManager.orValue('') == 'flink-guard-doctor'
+          !request.?dryRun.orValue(false) ||
+          (request.operation == 'CREATE' && request.?options.?fieldManager.orValue('') == 'flink-guard-doctor')
       - name: not-suspended
         expression: >-
           object.?spec.?job.?state.or(object.?spec.?template.?spec.?job.?state).orValue('') != 'suspended'
