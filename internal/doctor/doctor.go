@@ -64,13 +64,14 @@ func Examine(ctx context.Context, config *rest.Config, options Options) ([]Resul
 	}
 	for _, in := range installations {
 		e.checkWebhooks(in)
-		e.checkService(ctx, in)
+		e.checkService(ctx, in.validator)
 		e.checkCertificates(ctx, in)
 		// If the policy cannot be read, assume the default one.
 		installed := cmp.Or(e.checkPolicy(ctx, in), policy.Default())
 		e.checkPermissions(ctx, in, installed.Operator)
 		e.checkOperators(ctx, installed.Operator, operator.ParseInstalled(in.Annotations[operator.TrustAnnotation]).Trust)
 		e.probe(ctx, in, installed)
+		e.checkRehearsals(ctx, in)
 	}
 	if len(installations) > 0 {
 		e.checkJobs(ctx)

@@ -3,12 +3,15 @@ package doctor
 import (
 	"context"
 	"slices"
+
+	registration "k8s.io/api/admissionregistration/v1"
 )
 
 type service struct {
 	Spec struct {
-		ExternalName string        `json:"externalName"`
-		Ports        []servicePort `json:"ports"`
+		ExternalName string            `json:"externalName"`
+		Ports        []servicePort     `json:"ports"`
+		Selector     map[string]string `json:"selector"`
 	} `json:"spec"`
 }
 
@@ -25,10 +28,10 @@ type endpointSlice struct {
 	} `json:"endpoints"`
 }
 
-func (e *examination) checkService(ctx context.Context, in installation) {
-	p, target := e.part("service"), in.validator.ClientConfig.Service
+func (e *examination) checkService(ctx context.Context, entry registration.ValidatingWebhook) {
+	p, target := e.part("service"), entry.ClientConfig.Service
 	if target == nil {
-		p.say(OK, "the API server calls %s", *in.validator.ClientConfig.URL)
+		p.say(OK, "the API server calls %s", *entry.ClientConfig.URL)
 		return
 	}
 	key := target.Namespace + "/" + target.Name
@@ -49,7 +52,7 @@ func (e *examination) checkService(ctx context.Context, in installation) {
 		p.unreadable(err, "the endpoints of", key)
 	case ready == 0:
 		p.say(Broken, "%s has no ready pod", key).
-			fix("see why with: kubectl -n %s describe pods -l app.kubernetes.io/name=flink-guard", target.Namespace)
+			fix("see why with: kubectl -n %s describe pods -l app.kubernetes.io/name=%s", target.Namespace, found.Spec.Selector["app.kubernetes.io/name"])
 	case ready == 1:
 		p.say(Warning, "%s has one ready pod, so losing it stops the webhook", key).fix("run two replicas")
 	default:
