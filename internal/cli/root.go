@@ -78,6 +78,7 @@ with the same rules and defaults as its admission webhook.`,
 	root.AddCommand(
 		newCheckCommand(),
 		newPreflightCommand(),
+		newRehearseCommand(),
 		newExplainCommand(),
 		newFixCommand(),
 		newWaitCommand(),
