@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [flink, operator, emulators]
+  build-tags: [flink, operator, emulators, release]
 
 formatters:
   enable: [gofumpt, goimports]
