@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -36,7 +37,10 @@ func (r *Resource) Past() Past {
 			} `json:"reconciliationStatus"`
 		} `json:"status"`
 	}
-	_ = json.Unmarshal(r.source.json, &sent, DecodeOptions) // what cannot be read is no sign
+	// Most new objects have none of these, and need not be read again.
+	if slices.ContainsFunc([]string{`"status"`, `"finalizers"`, `"velero.io`}, func(name string) bool { return bytes.Contains(r.source.json, []byte(name)) }) {
+		_ = json.Unmarshal(r.source.json, &sent, DecodeOptions) // what cannot be read is no sign
+	}
 	status, recorded := sent.Status, r.StateRecord().JobID
 	switch specs := status.Reconciliation; {
 	case specs.LastReconciledSpec != "" && specs.LastStableSpec == "" && !status.Job.Running():
