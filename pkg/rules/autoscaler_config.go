@@ -15,7 +15,7 @@ var autoscalerConfig = rule.Rule{
 	Summary: "an autoscaler setting that the operator refuses",
 	Why: "With the autoscaler on, the operator checks its scale factors, utilization bounds and excluded periods. " +
 		"From 1.16 it also checks its memory and effectiveness thresholds, and refuses a metrics window that is shorter than its reconcile interval. " +
-		"If flink-guard does not know the operator's version, a check that only some releases make is a warning, [unless a refusal could lose state](verdicts.md#what-the-operator-may-refuse).",
+		"If flink-guard does not know the operator's version, a check that only some releases make is a warning, [unless a refusal could lose state](policy.md#what-the-operator-may-refuse).",
 	Fix: "Use a value in the range that the message gives.",
 	On:  workload.Runnable,
 	Check: func(s *rule.Subject, r *rule.Reporter) {

@@ -26,7 +26,7 @@ var jarURI = rule.Rule{
 	Summary: "a jar that is missing, or that this mode and release will not fetch",
 	Why: "A native application needs a jar: a `local://` one before Flink 1.19, and never one over plain `http` unless that is enabled. " +
 		"A standalone application cannot load one from an object store. The operator downloads a session job's jar itself. From 1.15 it fetches only over `https`, and not from private addresses, " +
-		"unless its own configuration says otherwise. While its version is unknown this warns, [unless a refusal could lose state](verdicts.md#what-the-operator-may-refuse). No host name is looked up.",
+		"unless its own configuration says otherwise. While its version is unknown this warns, [unless a refusal could lose state](policy.md#what-the-operator-may-refuse). No host name is looked up.",
 	Fix: "Put an application's jar into its image. For a session job, serve it over `https`, or add the scheme to `" + string(allowedSchemes) + "` in the operator's configuration.",
 	On:  workload.Jobs,
 	Check: func(s *rule.Subject, r *rule.Reporter) {

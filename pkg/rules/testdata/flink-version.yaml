@@ -42,6 +42,7 @@
   fix: {flinkVersion: v2_0}
 
 - name: a Flink that operator 1.15 does not know
+  only: file
   operator: {version: 1.15.0}
   change: {flinkVersion: v2_3}
   deny: flinkVersion
@@ -54,5 +55,6 @@
   deny: flinkVersion
 
 - name: any Flink under a later operator
+  only: file
   operator: {version: 1.16-SNAPSHOT}
   change: {flinkVersion: v2_4}

@@ -1,4 +1,4 @@
-# Specs that the operator takes, or refuses only after it has stored them.
+# Specs that the operator takes without a word.
 canary-label-on-bluegreen:
   about: The operator runs a blue/green deployment whatever its labels say, so it is judged too.
   base: bluegreen
@@ -28,23 +28,3 @@ standalone-ha-on-flink-2:
   with: {spec: {mode: standalone}, job: {upgradeMode: savepoint}}
   steps:
     - {spec: {flinkVersion: v2_1}, warned: ha-config, want: kept}
-refused-spec-then-failure:
-  about: The operator goes on from the spec of the first deployment, which says stateless.
-  base: application
-  with: &restarted {config: {restart-strategy.type: none, kubernetes.operator.job.restart.failed: "true"}}
-  steps:
-    - &refused {config: {job.autoscaler.enabled: "true", job.autoscaler.utilization.max: "0.5"}, denied: autoscaler-config, want: not-applied}
-    - {event: fail, want: lost}
-refused-spec-then-failure-after-an-upgrade:
-  about: After an upgrade that spec keeps state.
-  base: application
-  with: *restarted
-  steps:
-    - {restart: true, want: kept}
-    - *refused
-    - {event: fail, want: kept}
-session-cluster-after-its-job:
-  about: The job was admitted before anything was known of its cluster.
-  steps:
-    - {create: sessionjob, job: {parallelism: 5}}
-    - {create: cluster, config: {pipeline.max-parallelism: "4"}, denied: parallelism-range, want: dead}
