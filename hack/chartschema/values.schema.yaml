@@ -35,6 +35,15 @@ properties:
       serviceAccount: {allOf: [{$ref: '#/definitions/name'}, {minLength: 1}]}
       namespace: {$ref: '#/definitions/name'}
       namespaces: {type: array, items: {type: string, pattern: '^[a-z0-9][-a-z0-9]*(/[a-z0-9][-a-z0-9.]*)?$'}}
+  rehearsal:
+    type: object
+    additionalProperties: false
+    properties:
+      namespaces: {type: array, items: {type: string, pattern: '^([*]|[a-z0-9][-a-z0-9]*)$'}}
+      deadline: {$ref: '#/definitions/duration'}
+      podsPerNamespace: {type: integer, minimum: 1}
+      pods: {type: integer, minimum: 1}
+      token: {type: string, pattern: '^([a-z0-9]{24,63})?$'}
   breakGlass:
     type: object
     additionalProperties: false
@@ -61,6 +70,7 @@ properties:
           matchLabels: {$ref: '#/definitions/strings'}
           matchExpressions: {$ref: '#/definitions/objects'}
       annotations: {$ref: '#/definitions/strings'}
+      skipDryRunsOf: {type: array, items: {type: string, minLength: 1}}
   certificates:
     type: object
     additionalProperties: false
@@ -95,7 +105,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      webhook: {$ref: '#/definitions/port'}
+      webhook: {type: [integer, 'null'], minimum: 1, maximum: 65535}
       metrics: {$ref: '#/definitions/port'}
       health: {$ref: '#/definitions/port'}
   service:
@@ -137,5 +147,6 @@ properties:
     properties:
       enabled: {type: boolean}
       interval: {$ref: '#/definitions/duration'}
+      aggregateToView: {type: boolean}
       writesPerSecond: {type: number, exclusiveMinimum: 0}
       resources: {type: object}
