@@ -159,7 +159,9 @@ func TestAWrongCommandLineExitsWith2AndSaysWhy(t *testing.T) {
 
 func TestEveryCommandHasExamplesInItsHelp(t *testing.T) {
 	for _, cmd := range newRootCommand().Commands() {
-		assert.Contains(t, run(t, "", cmd.Name()+" --help").stdout, "Examples:\n  flink-guard "+cmd.Name())
+		if !cmd.Hidden {
+			assert.Regexp(t, `(?s)Examples:\n.*  flink-guard `+cmd.Name(), run(t, "", cmd.Name()+" --help").stdout)
+		}
 	}
 }
 

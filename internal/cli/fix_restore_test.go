@@ -93,7 +93,7 @@ func TestRestoreTakesOnlyWhatIsSurelyTheJobs(t *testing.T) {
 		"two that ran side by side":  {stored: twins, jobs: jobIn("a", "all"), want: []string{""}, says: "may be from several jobs"},
 		"two with other operators":   {stored: []stored{{"x/c/A/chk-7", tiny, 1}, {"x/c/B/chk-90", unlike, 2}}, jobs: jobIn("a", "x"), want: []string{""}},
 		"two with counts of its own": {stored: []stored{{"x/c/A/chk-90", tiny, 1}, {"x/c/B/chk-7", tiny, 2}}, jobs: jobIn("a", "x"), want: []string{""}},
-		"a file that cannot be read": {stored: twins[:1], jobs: jobIn("a", "all") + "a: [", want: []string{""}, says: "could not be read may share"},
+		"a file that cannot be read": {stored: twins[:1], jobs: jobIn("a", "all") + "a: [", want: []string{""}, says: "is not in sight may share"},
 
 		"two jobs in one directory": {stored: twins, jobs: jobIn("a", "all") + jobIn("b", "all"), want: []string{"", ""}, says: strings.Repeat("b", 32)},
 		"one of them has its name":  {stored: twins[:1], jobs: jobIn("all", "all") + jobIn("b", "all"), want: []string{"", ""}},

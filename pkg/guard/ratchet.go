@@ -19,8 +19,8 @@ func (e *evaluation) ratcheted(c check) []rule.Finding {
 	case c.Needs != 0 && e.subject.Change.Starts():
 		// The old pods live only because they started before the image, the bucket or the namespace changed.
 	case c.When == rule.OnChange:
-		// A fault that has waited in a suspended job does its harm only now.
-		if !e.subject.Change.Resumes() {
+		// A fault that has waited in a suspended job does its harm only now, and a redeploy that fails as the job did is no repair.
+		if !e.subject.Change.Resumes() && !e.subject.Change.Redeploys() {
 			admit(findings, e.hadIn(c, upgrade.Plan(old, old)), notNew)
 		}
 	case c.When == rule.AnySpec:

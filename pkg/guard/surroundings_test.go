@@ -226,10 +226,14 @@ func (s *surroundings) StartingPoint(context.Context, upgrade.SnapshotKey) (none
 	return none, s.call(lookup.Stores, lookup.ErrUnknown)
 }
 
-func (s *surroundings) NewestIn(context.Context, store.Place) (none *store.Snapshot, _ error) {
+func (s *surroundings) Latest(context.Context, store.Search) (none *store.Latest, _ error) {
 	return none, s.call(lookup.Stores, s.absence)
 }
 
-func (s *surroundings) MissingFiles(context.Context, store.SnapshotOf) (none []string, _ error) {
+func (*surroundings) LatestPath(context.Context, *workload.Workload) (string, error) {
+	return "", lookup.ErrUnknown
+}
+
+func (s *surroundings) Gaps(context.Context, store.SnapshotOf) (none store.Gaps, _ error) {
 	return none, s.call(lookup.Stores, nil)
 }

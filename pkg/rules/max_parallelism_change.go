@@ -36,19 +36,11 @@ var maxParallelismChange = rule.Rule{
 			r.AtValue(v).Unsure().SetTo(strconv.FormatInt(m.N, 10)).Fix("keep it at %d", m.N).
 				Problem("the job's state keeps %s, %s", describeMaxParallelism(m.N, m.Source), why)
 		case clash.InCode:
-			reportClash(s, r.At(jobCode).OfValue(redeployOf(s)).If(state.Restores()), clash)
+			reportClash(s, r.At(jobCode).If(state.Restores()), clash)
 		default:
-			reportClash(s, r.AtValue(v).OfValue(v.Text+redeployOf(s)).If(state.Restores()), clash)
+			reportClash(s, r.AtValue(v).OfValue(v.Text).If(state.Restores()), clash)
 		}
 	},
-}
-
-// redeployOf makes a fault a new one in each redeploy. It is no repair if it fails just as the job did.
-func redeployOf(s *rule.Subject) string {
-	if !s.Change.Redeploys() {
-		return ""
-	}
-	return "|" + s.Spec.Job.SavepointRedeployNonce.Text + "|" + s.Spec.Job.InitialSavepointPath
 }
 
 func reportClash(s *rule.Subject, report rule.Report, clash upgrade.Clash) {

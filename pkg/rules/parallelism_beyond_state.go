@@ -43,7 +43,7 @@ var parallelismBeyondState = rule.Rule{
 		default:
 			report.Fatal().Problem("%s is more than %s can be split into: it has %s", asked, stateIn(o.Operator, state), describeMaxParallelism(o.Limit, o.State.Source))
 		}
-		report.About(redeployOf(s)).Measure(float64(o.Asked.N)).If(state.Restores()).Fix("%s%s", lower, correctEstimate(o.State))
+		report.About().Measure(float64(o.Asked.N)).If(state.Restores()).Fix("%s%s", lower, correctEstimate(o.State))
 	},
 }
 

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -56,13 +54,15 @@ func checkJobDelete(s *rule.Subject, r *rule.Reporter) {
 		matters = min(matters, truth.Maybe)
 	}
 
-	deleting := describeDelete(s, runs)
 	destroyed, why := truth.No, ""
 	if runs && !orphaned {
 		// An operator that waits for a savepoint from a JobManager that has gone never gets to cancel the job.
 		destroyed, why = onlyCopy(held, !foreground || !setting.Is("true"))
 	}
-	report := r.At("job.upgradeMode").If(matters).Fix("%s", howToKeep(s, runs && !orphaned))
+	reportDelete(s, r.At("job.upgradeMode").If(matters).Fix("%s", howToKeep(s, runs && !orphaned)), describeDelete(s, runs), destroyed, why)
+}
+
+func reportDelete(s *rule.Subject, report rule.Report, deleting string, destroyed truth.Value, why string) {
 	// Refusing saves nothing if the savepoint that the fix asks for would be lost too.
 	if dir := s.Config.AsOperatorReads(config.SavepointDir); destroyed == truth.Yes && dir.IsGiven() && upgrade.GoesWithAPod(s.Workload, dir.Text) {
 		report.Unsure().Fix("to keep it, first take a savepoint to a bucket with a FlinkStateSnapshot")
@@ -73,7 +73,7 @@ func checkJobDelete(s *rule.Subject, r *rule.Reporter) {
 	case truth.Maybe:
 		report.WarnByDefault().Problem("%s takes no savepoint and may destroy the only copy of its state, as it %s", deleting, why)
 	default:
-		report.WarnByDefault().Problem("%s takes no savepoint, and leaves its state only in %s", deleting, held.LastSnapshot())
+		report.WarnByDefault().Problem("%s takes no savepoint, and leaves its state only in %s", deleting, upgrade.Held(s.Workload).LastSnapshot())
 	}
 }
 
@@ -152,8 +152,7 @@ func checkClusterDelete(s *rule.Subject, r *rule.Reporter) {
 
 // isActiveSide is No for a blue/green child that its parent has replaced, or that is collected after its parent.
 func isActiveSide(s *rule.Subject) truth.Value {
-	// Whoever may edit a resource can give it an owner, but not the name of that owner's child.
-	if name, owned := s.Resource.BlueGreenParent(); !owned || !slices.Contains([]string{name + "-blue", name + "-green"}, s.Resource.Metadata.Name) {
+	if _, owned := s.Resource.BlueGreenParent(); !owned {
 		return truth.Yes
 	}
 	parent, presence := workload.Get(s.Evidence, family(s.Resource))

@@ -124,7 +124,7 @@ func (s State) Snapshot() (*snapshot.Snapshot, lookup.Outcome) {
 }
 
 // flat reports whether the job writes its checkpoints straight into its checkpoint dir, with no folder for its id.
-func (s State) flat() bool { return s.writer.Config.Get("state.checkpoints.create-subdir").Is("false") }
+func (s State) flat() bool { return s.writer.FlatCheckpoints() }
 
 // CheckpointDir is the directory that has the job's own chk-N directories. Without a job id to go by, it is
 // the one above. It is empty if the job has none, or none that is known.
