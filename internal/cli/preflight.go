@@ -15,6 +15,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/internal/evidence/jar"
 	"github.com/flink-guard/flink-guard/internal/preflight"
+	"github.com/flink-guard/flink-guard/internal/report"
 	"github.com/flink-guard/flink-guard/internal/terminal"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
@@ -99,6 +100,13 @@ func (f *preflightFlags) run(cmd *cobra.Command, check *checkFlags, paths []stri
 	}
 	if !judged {
 		return err
+	}
+	for _, line := range evidence.Opened() {
+		if check.output.format == report.Text {
+			fmt.Fprintln(cmd.OutOrStdout(), redact.Printable(line))
+		} else {
+			say(cmd, "%s", line)
+		}
 	}
 	for _, reference := range evidence.UnusedImages() {
 		say(cmd, "--image %s was not used: no resource that was checked has that image", reference)

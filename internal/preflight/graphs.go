@@ -82,6 +82,8 @@ func (g *graphs) Try(ctx context.Context, asked upgrade.JobRun) (*trial.Result, 
 		result, err := g.try(ctx, asked, c, r)
 		if err != nil {
 			err = fixable{err, "see what the job prints with --run-job-log FILE, and pass it variables with --run-job-env NAME"}
+		} else {
+			g.stores.opened.add(openedJobs, redact.Plain(asked.Job.Resource.Metadata.Name))
 		}
 		return result, err
 	})

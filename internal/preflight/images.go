@@ -17,8 +17,9 @@ import (
 
 // images implements container.Images.
 type images struct {
-	waits *waits
-	read  memo[container.ImageKey, *dist.Image]
+	waits  *waits
+	opened *opened
+	read   memo[container.ImageKey, *dist.Image]
 
 	// One image is read at a time, so that a base layer which several share is downloaded once.
 	mutex  sync.Mutex
@@ -38,7 +39,9 @@ func (i *images) Image(ctx context.Context, key container.ImageKey) (*dist.Image
 		i.update = i.waits.begin("reading the image " + redact.Plain(key.Reference))
 		defer i.update("")
 		found, err := i.reader.Read(ctx, key.Reference, key.Architecture)
-		if err != nil && !errors.Is(err, lookup.ErrAbsent) {
+		if err == nil {
+			i.opened.add(openedImages, fmt.Sprintf("%s (%.19s)", redact.Plain(key.Reference), found.ID))
+		} else if !errors.Is(err, lookup.ErrAbsent) {
 			err = fixable{err, "put that right, or leave images out with --no-image"}
 		}
 		return found, err

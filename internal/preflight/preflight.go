@@ -34,8 +34,8 @@ type Preflight struct {
 
 // New reads nothing yet.
 func New(options Options) *Preflight {
-	waits := &waits{show: options.Progress}
-	p := &Preflight{options: options, stores: &stores{storage: storage.New(), waits: waits}, images: &images{waits: waits}}
+	waits, opened := &waits{show: options.Progress}, &opened{}
+	p := &Preflight{options: options, stores: &stores{storage: storage.New(), waits: waits, opened: opened}, images: &images{waits: waits, opened: opened}}
 	p.images.reader = image.NewReader(image.Options{CacheDir: options.CacheDir, Local: options.Images, Progress: p.images.progress})
 	p.snapshots = &snapshots{stores: p.stores, searches: !options.NoStorage}
 	if options.RunJob != nil {

@@ -22,6 +22,7 @@ const requestsAtOnce = 16
 type stores struct {
 	storage *storage.Storage
 	waits   *waits
+	opened  *opened
 	// pod is nil unless this process runs in the job's own.
 	pod *ownPod
 	// given has the snapshots that the caller names.
@@ -66,7 +67,11 @@ func (s *stores) reach(ctx context.Context, job *workload.Workload, dir string) 
 	dir = withoutEntropy(job, dir)
 	_, err := s.buckets.get(dir, func() (struct{}, error) {
 		defer s.waits.begin("looking for " + redact.Plain(dir))("")
-		return struct{}{}, s.storage.Reach(ctx, dir)
+		err := s.storage.Reach(ctx, dir)
+		if err == nil && !storage.IsLocal(dir) {
+			s.opened.add(openedBuckets, redact.Plain(store.BucketOf(dir)))
+		}
+		return struct{}{}, err
 	})
 	return err
 }
@@ -110,6 +115,8 @@ func (s *stores) read(ctx context.Context, path string) (*store.Snapshot, error)
 		stored.Snapshot, stored.Damage = nil, err
 	case err != nil:
 		return nil, err
+	default:
+		s.opened.add(openedSnapshots, redact.Plain(stored.Dir))
 	}
 	return stored, nil
 }

@@ -254,3 +254,16 @@ func TestTheWebhookLinksNoneOfThis(t *testing.T) {
 		assert.NotContains(t, webhook, part)
 	}
 }
+
+func TestACleanRunSaysWhatItOpened(t *testing.T) {
+	putSnapshot(t, "sp", small)
+	reference := images.Push(t, registry(t)+"/opened:1", jobImage(t))
+	job := manifest(t, withImage(reference), from("s3://state/DIR/sp"))
+
+	exit, said := command(t, "preflight", job)
+	assert.Zero(t, exit, said)
+	assert.Regexp(t, `Images read: `+reference+` \(sha256:\w{12}\)\nBuckets found: s3://state\nSnapshots read: s3://state/`+t.Name()+`/sp\nJobs run: none`, said)
+
+	_, unchanged := command(t, "preflight", job, "--old", job)
+	assert.Contains(t, unchanged, "Images read: none\n")
+}
