@@ -57,7 +57,7 @@ func (e *examination) explainRefusal(p part, err error) {
 		p.say(OK, "a dry run of a broken FlinkDeployment in namespace %s was refused", e.Namespace)
 	case strings.Contains(message, "failed calling webhook") && strings.Contains(message, `.flink-guard.io"`):
 		p.say(Broken, "the API server cannot call the webhook, so changes to Flink resources fail: %v", err).
-			fix("fix what is broken above; if nothing is, let the control plane reach the pods' port: see Managed clusters in docs/install.md")
+			fix("fix what is broken above; if nothing is, let the control plane reach the pods' port: see Managed clusters in docs/chart.md")
 	case apierrors.IsNotFound(err) && !strings.Contains(message, "namespaces"):
 		p.say(Warning, "the FlinkDeployment CRD is not installed, so there is nothing to guard yet").fix("install the Flink operator")
 	default:

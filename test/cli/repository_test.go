@@ -85,49 +85,32 @@ func (r *repository) edit(name string, oldNew ...string) {
 
 // pipelines gives the documented pipelines as functions that run one for the last commit, and report whether it passed.
 func (r *repository) pipelines() map[string]func() bool {
-	var github struct {
-		Permissions map[string]string
-		Jobs        map[string]struct {
-			Env   map[string]string
-			Steps []struct{ Run, If string }
-		}
-	}
+	var github []struct{ Run string }
 	var gitlab map[string]struct {
 		Variables map[string]string
 		Script    []string
 	}
-	require.NoError(r.t, yaml.Unmarshal([]byte(example(r.t, "GitHub", "yaml")), &github))
+	require.NoError(r.t, yaml.Unmarshal([]byte(example(r.t, "A comment", "yaml")), &github))
 	require.NoError(r.t, yaml.Unmarshal([]byte(example(r.t, "GitLab", "yaml")), &gitlab))
-	require.Equal(r.t, "write", github.Permissions["security-events"])
 
-	// These stand in for the checkout of flink-guard, the Git host and its CLI.
-	require.NoError(r.t, os.Symlink(controlplane.Path(), filepath.Join(r.dir, ".flink-guard")))
-	r.sh(`echo .flink-guard >>.git/info/exclude && git remote add origin "$PWD"
+	// These stand in for the download of flink-guard, the Git host and its CLI.
+	r.install(controlplane.Binary, "flink-guard")
+	r.sh(`git remote add origin "$PWD"
 		printf '#!/bin/sh\nfor last; do :; done; cp "$last" comment.md' >"$GOBIN/gh" && chmod +x "$GOBIN/gh"`).Must(r.t)
 	const freshRunner = "rm -rf .base *.md flink-guard.*; git worktree prune"
 
 	return map[string]func() bool{
 		"GitHub": func() bool {
 			r.sh(freshRunner).Must(r.t)
-			job, passed := github.Jobs["check"], true
-			for _, step := range job.Steps {
-				if step.Run == "" || (!passed && step.If == "") {
-					continue
-				}
-				result := r.sh(step.Run, "CHECK="+job.Env["CHECK"], "PR=1")
-				if !strings.HasSuffix(step.Run, "-o github") {
-					result.Must(r.t)
-				}
-				passed = passed && result.ExitCode == 0
-			}
+			r.sh(github[0].Run, "PR=1").Must(r.t)
 			assert.Contains(r.t, r.read("comment.md"), "### flink-guard")
 			assert.Contains(r.t, r.read("flink-guard.sarif"), `"version": "2.1.0"`)
-			return passed
+			return !strings.Contains(r.read("flink-guard.sarif"), `"level": "error"`)
 		},
 		"GitLab": func() bool {
 			r.sh(freshRunner).Must(r.t)
 			job := gitlab["flink-guard"]
-			require.Contains(r.t, job.Script[0], "git clone")
+			require.Contains(r.t, job.Script[0], "curl")
 			base := strings.TrimSpace(r.sh("git rev-parse HEAD^").Must(r.t))
 			result := r.sh(strings.Join(job.Script[1:], "\n"), "CHECK="+job.Variables["CHECK"], "CI_MERGE_REQUEST_DIFF_BASE_SHA="+base)
 			require.Less(r.t, result.ExitCode, 2, result.Stderr)

@@ -135,7 +135,7 @@ func TestRelease(t *testing.T) {
 func TestReleaseWorkflowIsWellFormed(t *testing.T) {
 	actionlint, err := controlplane.Tool("actionlint")
 	require.NoError(t, err)
-	page, err := os.ReadFile(controlplane.Path("docs", "release.md"))
+	page, err := os.ReadFile(controlplane.Path("docs", "ci.md"))
 	require.NoError(t, err)
 	_, example, found := strings.Cut(string(page), "```yaml\n")
 	require.True(t, found)
