@@ -87,6 +87,9 @@ func TestRestoreTakesOnlyWhatIsSurelyTheJobs(t *testing.T) {
 		"a newer path from elsewhere": {
 			stored: []stored{{"a/c/A/chk-9", tiny, 1}, {"rewritten", tiny, 2}}, jobs: jobIn("a", "a", startsFrom("rewritten")), want: []string{"rewritten"},
 		},
+		"a namesake may run elsewhere": {
+			stored: []stored{{"a/c/A/chk-90", tiny, 1}, {"a/c/B/chk-7", tiny, 1.001}}, jobs: jobIn("a", "a"), want: []string{"a/c/B/chk-7"}, says: "at about the same time",
+		},
 		"nothing on this machine": {jobs: jobIn("a", "a"), want: []string{""}, says: "not on this machine"},
 
 		"the history of one job":     {stored: []stored{{"x/c/A/chk-7", tiny, 1}, {"x/c/B/chk-90", tiny, 2}}, jobs: jobIn("a", "x"), want: []string{"x/c/B/chk-90"}},

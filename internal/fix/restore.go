@@ -135,6 +135,9 @@ func (j *restorer) restore() error {
 	if j.options.Before.IsZero() {
 		j.noteFreshStart(latest)
 	}
+	if latest.Beside != nil && latest.Larger == nil {
+		j.note("another job id wrote %s at about the same time; if another job uses that directory, run fix again with its manifest too", latest.Beside)
+	}
 	if latest.Unchecked != nil {
 		j.note("could not check that the snapshot has all its files: %v", latest.Unchecked)
 	}
@@ -184,12 +187,15 @@ func (j *restorer) find(w *workload.Workload) (*store.Latest, error) {
 			return nil, fmt.Errorf("its %s is not known; render the manifest first, or pass --operator-config", redact.Plain(dir.Key))
 		}
 	}
+	checkpoints := w.Config.Get(config.CheckpointDir)
 	latest, outcome := store.LatestOf(w, j.options.Before)
 	switch {
 	case outcome == lookup.Failed:
 		failures := w.Evidence.Failures()
 		return nil, fmt.Errorf("its state could not be looked for: %w", failures[len(failures)-1].Err)
-	case outcome != lookup.Found && w.Config.Get(config.CheckpointDir).IsBlank():
+	case outcome != lookup.Found && store.Bucket(w, checkpoints.Text) == lookup.Absent:
+		return nil, fmt.Errorf("the bucket %s does not exist", redact.Quote(store.BucketOf(checkpoints.Text)))
+	case outcome != lookup.Found && checkpoints.IsBlank():
 		return nil, errors.New("it has no checkpoint directory and no savepoint; if the operator's defaults give it one, pass --operator-config or --cluster")
 	case outcome != lookup.Found:
 		return nil, errors.New("its directories hold no snapshot that can be its own; if it has never run, it needs none")

@@ -99,7 +99,8 @@ func indexOf(jobs store.Jobs) *jobIndex {
 
 // known is what is known of a job, which need not be in the index.
 func (x *jobIndex) known(w *workload.Workload) *knownJob {
-	known := x.byRef[w.Resource.Ref()]
+	parent, _ := w.Resource.BlueGreenParent()
+	known := cmp.Or(x.byRef[w.Resource.Ref()], x.byRef[api.Ref{Kind: api.KindBlueGreen, Namespace: w.Resource.Metadata.Namespace, Name: parent}])
 	if known == nil {
 		known = &knownJob{resource: w.Resource}
 		known.add(w)

@@ -70,6 +70,7 @@ func (h *holdings) latest(ctx context.Context) (*store.Latest, error) {
 		latest.Faint = dir.origin == config.FromOperator && dir.neverDeployed < 2
 	case latest.Snapshot != nil:
 		latest.Proof, latest.Larger = own[chosen].proof, h.larger(ctx, latest.Snapshot, own[chosen+1:])
+		latest.Beside = h.beside(ctx, latest.Snapshot, own[chosen:])
 	case len(latest.Broken) > 0:
 		latest.Doubt = "none of its snapshots is whole"
 	case len(own) > 0:

@@ -39,7 +39,6 @@ func (h *holdings) ofOneJob(ctx context.Context, all []owned) (bool, error) {
 	all = slices.DeleteFunc(all, func(o owned) bool { return h.foreign(o.found) })
 	slices.SortStableFunc(all, func(a, b owned) int { return newestFirst(a.found, b.found) })
 	heads := newestOfEachID(all)
-	interval, _ := h.job.CheckpointInterval()
 	for i := 1; i < len(heads); i++ {
 		later, laterErr := h.stores.readOnce(ctx, heads[i-1].path)
 		earlier, err := h.stores.readOnce(ctx, heads[i].path)
@@ -49,12 +48,31 @@ func (h *holdings) ofOneJob(ctx context.Context, all []owned) (bool, error) {
 		// The job may have been restarted empty, if the later one is known to be its own or the user says so.
 		isOwn := heads[i-1].proof != ""
 		carriesOn := numberOf(later) > numberOf(earlier) || isOwn || h.passedOver(heads[i-1].found)
-		sideBySide := i == 1 && !isOwn && later.Written.Sub(earlier.Written) <= 2*cmp.Or(interval, workload.LastStateInterval)
-		if !earlier.Resembles(later) || !carriesOn || sideBySide {
+		if !earlier.Resembles(later) || !carriesOn || (i == 1 && !isOwn && h.sideBySide(earlier, later)) {
 			return false, nil
 		}
 	}
 	return true, nil
+}
+
+// sideBySide reports whether the last snapshots of two job ids are so close in time that both may have been running.
+func (h *holdings) sideBySide(earlier, later *store.Snapshot) bool {
+	interval, _ := h.job.CheckpointInterval()
+	return later.Written.Sub(earlier.Written) <= 2*cmp.Or(interval, workload.LastStateInterval)
+}
+
+// beside finds a checkpoint that another job id took at about the same time as a snapshot, which does not carry on from it.
+// A directory's name is no guard against a job of the same name in another namespace or cluster.
+func (h *holdings) beside(ctx context.Context, latest *store.Snapshot, own []owned) *store.Snapshot {
+	heads := newestOfEachID(own)
+	if len(heads) < 2 || heads[0].proof != store.ByDirectory || heads[1].number == 0 {
+		return nil
+	}
+	other, err := h.stores.readOnce(ctx, heads[1].path)
+	if err != nil || !h.sideBySide(other, latest) || (other.Resembles(latest) && numberOf(latest) > numberOf(other)) {
+		return nil
+	}
+	return other
 }
 
 // larger finds older state beside which a snapshot looks like a fresh start: it is larger and the count has

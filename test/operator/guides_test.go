@@ -155,19 +155,25 @@ func TestTheIncidentGuide(t *testing.T) {
 			assert.Contains(t, r.follow(page, "Bring back a stuck job", 0), "is left alone")
 		})
 	}
-	t.Run("an empty restart", func(t *testing.T) {
-		t.Parallel()
-		r := newReader(t, b, t.TempDir())
-		r.create("orders.yaml", onDisk("application", "orders", nil))
-		good, _ := r.runs("orders")
-		since := time.Now().Format(time.RFC3339Nano)
-		require.Equal(t, scenario.Lost, r.do(scenario.Action{Restart: true, Edit: scenario.Edit{Job: scenario.Fields{"upgradeMode": "stateless"}}}).Outcome)
+	for _, base := range []string{"application", "sessionjob", "bluegreen"} {
+		t.Run("an empty restart of "+base, func(t *testing.T) {
+			t.Parallel()
+			r := newReader(t, b, t.TempDir())
+			if base == "sessionjob" {
+				r.create("shared.yaml", onDisk("cluster", "shared", nil))
+			}
+			r.create("orders.yaml", onDisk(base, "orders", nil))
+			good, _ := r.runs("orders")
+			since := time.Now().Format(time.RFC3339Nano)
+			reset := scenario.Edit{Job: scenario.Fields{"upgradeMode": "stateless"}, Spec: scenario.Fields{"restartNonce": 1}}
+			require.Equal(t, scenario.Lost, r.do(scenario.Action{Edit: reset}).Outcome)
 
-		assert.Contains(t, r.follow(page, "Go back to before a bad release", 0, "SINCE="+since), "this rewinds it by")
-		r.settle("orders")
-		_, restored := r.runs("orders")
-		assert.Equal(t, good, restored)
-	})
+			assert.Contains(t, r.follow(page, "Go back to before a bad release", 0, "SINCE="+since), "this rewinds it by")
+			r.settle("orders")
+			_, restored := r.runs("orders")
+			assert.Equal(t, good, restored)
+		})
+	}
 }
 
 // lose deletes the namespace with no clean-up by the operator, and gives a reader in a new one.

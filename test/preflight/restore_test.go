@@ -122,8 +122,11 @@ func TestRestoringTakesAFewRequestsForEachJob(t *testing.T) {
 	}
 }
 
-func TestABucketThatRefusesIsNoJobWithoutState(t *testing.T) {
+func TestABucketThatIsMissingOrRefusesIsNoJobWithoutState(t *testing.T) {
 	putSnapshot(t, "checkpoints/"+jobID+"/chk-7", small)
+	_, said := command(t, "fix", "--restore", manifest(t, flinktest.Config("state.checkpoints.dir: 's3://stat/c'")))
+	assert.Contains(t, said, `the bucket "s3://stat" does not exist`)
+
 	t.Setenv("AWS_ACCESS_KEY_ID", "stranger")
 	exit, said := command(t, "fix", "--restore", manifest(t))
 	assert.Equal(t, 2, exit)

@@ -56,6 +56,8 @@ type Latest struct {
 	Broken []string
 	// Larger is older, larger state beside which the Snapshot looks like a fresh start.
 	Larger *Snapshot
+	// Beside is a checkpoint of about the same time, which hints that a job out of sight uses the directory too.
+	Beside *Snapshot
 
 	Doubt string
 	// Candidates are the newest few that may be the job's, one for each job id.
