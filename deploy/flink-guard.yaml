@@ -7,16 +7,16 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
+      app.kubernetes.io/instance: flink-guard
       app.kubernetes.io/name: flink-guard
-      app.kubernetes.io/instance: "flink-guard"
 
 ---
 # Source: flink-guard/templates/rbac.yaml
@@ -127,6 +127,25 @@ rules:
     resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments, flinkstatesnapshots]
     verbs: [break-glass]
 ---
+# Source: flink-guard/templates/rbac.yaml
+# Bound to nobody. With it, check --cluster and audit find the installed policy.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: flink-guard-read-policy
+  labels:
+    app.kubernetes.io/name: flink-guard
+    app.kubernetes.io/instance: "flink-guard"
+    app.kubernetes.io/version: "0.2.0"
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [flink-guard]
+    verbs: [get]
+---
 # Source: flink-guard/templates/reporter/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -170,6 +189,22 @@ rules:
     resources: [reports]
     verbs: [get, create, update, delete]
 ---
+# Source: flink-guard/templates/reporter/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: flink-guard-reporter-view
+  labels:
+    app.kubernetes.io/name: flink-guard-reporter
+    app.kubernetes.io/instance: "flink-guard"
+    app.kubernetes.io/version: "0.2.0"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [openreports.io]
+    resources: [reports]
+    verbs: [get, list, watch]
+
+---
 # Source: flink-guard/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -195,7 +230,6 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: flink-guard-reporter}
 subjects:
   - {kind: ServiceAccount, name: flink-guard-reporter, namespace: "flink-guard"}
-
 ---
 # Source: flink-guard/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -253,13 +287,13 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   selector:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
   ports:
     - {name: https, port: 443, targetPort: https}
     - {name: metrics, port: 8080, targetPort: metrics}
@@ -272,9 +306,9 @@ metadata:
   name: flink-guard
   namespace: "flink-guard"
   labels:
+    app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   strategy:
@@ -283,14 +317,18 @@ spec:
       maxSurge: 1
   selector:
     matchLabels:
+      app.kubernetes.io/instance: flink-guard
       app.kubernetes.io/name: flink-guard
-      app.kubernetes.io/instance: "flink-guard"
   template:
     metadata:
       labels:
         app.kubernetes.io/instance: flink-guard
         app.kubernetes.io/name: flink-guard
         app.kubernetes.io/version: 0.2.0
+        istio.io/dataplane-mode: none
+      annotations:
+        config.linkerd.io/skip-inbound-ports: "10250"
+        traffic.sidecar.istio.io/excludeInboundPorts: "10250"
     spec:
       serviceAccountName: flink-guard
       terminationGracePeriodSeconds: 40
@@ -305,16 +343,16 @@ spec:
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: flink-guard
               app.kubernetes.io/name: flink-guard
-              app.kubernetes.io/instance: "flink-guard"
         - topologyKey: topology.kubernetes.io/zone
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: flink-guard
               app.kubernetes.io/name: flink-guard
-              app.kubernetes.io/instance: "flink-guard"
       containers:
         - name: webhook
           image: "flink-guard:0.2.0"
@@ -599,6 +637,9 @@ webhooks:
           (!request.userInfo.username.startsWith('system:serviceaccount:')) &&
           authorizer.group('flink.apache.org').resource(request.resource.resource)
           .namespace(request.namespace).name(request.?name.orValue('')).check('break-glass').allowed())
+      - name: not-a-diff
+        expression: >-
+          !request.?dryRun.orValue(false) || !(request.?options.?fieldManager.orValue('') in ["argocd-controller"])
   # Fails open, because snapshots are needed to save state in an incident and to finish an upgrade.
   - name: snapshots.validate.flink-guard.io
     failurePolicy: Ignore
@@ -641,6 +682,9 @@ webhooks:
           (!request.userInfo.username.startsWith('system:serviceaccount:')) &&
           authorizer.group('flink.apache.org').resource(request.resource.resource)
           .namespace(request.namespace).name(request.?name.orValue('')).check('break-glass').allowed())
+      - name: not-a-diff
+        expression: >-
+          !request.?dryRun.orValue(false) || !(request.?options.?fieldManager.orValue('') in ["argocd-controller"])
   - name: delete.validate.flink-guard.io
     failurePolicy: Ignore
     rules:

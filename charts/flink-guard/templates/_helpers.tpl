@@ -21,8 +21,31 @@ labels:
   {{- include "flink-guard.labels" . | nindent 2 }}
 {{- end }}
 
-{{- define "flink-guard.dnsName" -}}
-{{ include "flink-guard.name" . }}.{{ .Release.Namespace }}.svc
+{{- define "flink-guard.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end }}
+
+{{/* The names that the serving certificate must have, as a JSON list. */}}
+{{- define "flink-guard.dnsNames" -}}
+{{- $names := list -}}
+{{- range include "flink-guard.servers" . | fromJsonArray -}}
+{{- $names = append $names (printf "%s.%s.svc" .name $.Release.Namespace) -}}
+{{- end -}}
+{{- toJson $names -}}
+{{- end }}
+
+{{/* On EKS, an installation keeps the port that it has, as its security group may allow no other. */}}
+{{- define "flink-guard.webhookPort" -}}
+{{- $port := 10250 -}}
+{{- if and (not .Values.ports.webhook) (not .Values.hostNetwork) (contains "-eks-" .Capabilities.KubeVersion.Version) -}}
+{{- $port = 9443 -}}
+{{- range dig "spec" "template" "spec" "containers" list (lookup "apps/v1" "Deployment" .Release.Namespace (include "flink-guard.name" .)) -}}
+{{- range .ports -}}
+{{- if eq (.name | default "") "https" }}{{ $port = .containerPort }}{{ end -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- .Values.ports.webhook | default $port | int -}}
 {{- end }}
 
 {{- define "flink-guard.secretName" -}}
