@@ -52,8 +52,8 @@ func describeRestoration(job *fix.Restoration) string {
 	if job.Nonce > 0 {
 		text += fmt.Sprintf("; savepointRedeployNonce %d", job.Nonce)
 	}
-	if job.Acknowledge != "" {
-		text += "; acknowledges newer-state"
+	for name, value := range job.Annotations { // a job needs one at most
+		text += fmt.Sprintf("; %s: %s", name, redact.Quote(value))
 	}
 	return text
 }
@@ -67,12 +67,12 @@ type restorationJSON struct {
 	Outcome   fix.Outcome `json:"outcome"`
 	Reason    string      `json:"reason,omitzero"`
 
-	Path           string      `json:"initialSavepointPath,omitzero"`
-	Nonce          int64       `json:"savepointRedeployNonce,omitzero"`
-	MaxParallelism int64       `json:"maxParallelism,omitzero"`
-	Acknowledge    string      `json:"acknowledge,omitzero"`
-	Time           time.Time   `json:"time,omitzero"`
-	KnownBy        store.Proof `json:"knownBy,omitzero"`
+	Path           string            `json:"initialSavepointPath,omitzero"`
+	Nonce          int64             `json:"savepointRedeployNonce,omitzero"`
+	MaxParallelism int64             `json:"maxParallelism,omitzero"`
+	Annotations    map[string]string `json:"annotations,omitempty"`
+	Time           time.Time         `json:"time,omitzero"`
+	KnownBy        store.Proof       `json:"knownBy,omitzero"`
 
 	Notes      []string     `json:"notes"`
 	Candidates []listedJSON `json:"candidates"`
@@ -87,7 +87,7 @@ func writeRestorationsJSON(w io.Writer, jobs []*fix.Restoration) error {
 		j := restorationJSON{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, File: job.Document.File.Name, Outcome: job.Outcome, Reason: job.Reason, Notes: job.Notes}
 		if job.Outcome == fix.Restored {
 			j.Path, j.Time, j.KnownBy = redact.Line(job.Snapshot.Dir), job.Snapshot.Written.UTC(), job.Proof
-			j.Nonce, j.MaxParallelism, j.Acknowledge = job.Nonce, job.MaxParallelism, job.Acknowledge
+			j.Nonce, j.MaxParallelism, j.Annotations = job.Nonce, job.MaxParallelism, job.Annotations
 		}
 		for _, c := range job.Candidates {
 			candidate := listedJSON{Path: redact.Line(c.Dir), Time: c.Written.UTC(), JobID: nullIfEmpty(upgrade.JobIDIn(c.Dir))}

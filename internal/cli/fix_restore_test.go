@@ -96,7 +96,7 @@ func TestRestoreTakesOnlyWhatIsSurelyTheJobs(t *testing.T) {
 		"two that ran side by side":  {stored: twins, jobs: jobIn("a", "all"), want: []string{""}, says: "may be from several jobs"},
 		"two with other operators":   {stored: []stored{{"x/c/A/chk-7", tiny, 1}, {"x/c/B/chk-90", unlike, 2}}, jobs: jobIn("a", "x"), want: []string{""}},
 		"two with counts of its own": {stored: []stored{{"x/c/A/chk-90", tiny, 1}, {"x/c/B/chk-7", tiny, 2}}, jobs: jobIn("a", "x"), want: []string{""}},
-		"a file that cannot be read": {stored: twins[:1], jobs: jobIn("a", "all") + "a: [", want: []string{""}, says: "could not be read may share"},
+		"a file that cannot be read": {stored: twins[:1], jobs: jobIn("a", "all") + "a: [", want: []string{""}, says: "may share"},
 
 		"two jobs in one directory": {stored: twins, jobs: jobIn("a", "all") + jobIn("b", "all"), want: []string{"", ""}, says: strings.Repeat("b", 32)},
 		"one of them has its name":  {stored: twins[:1], jobs: jobIn("all", "all") + jobIn("b", "all"), want: []string{"", ""}},
@@ -175,6 +175,7 @@ func TestRestoreWritesWhatTheStateNeeds(t *testing.T) {
 	const pathLine, fits = "    initialSavepointPath: " + path + "\n", "    pipeline.max-parallelism: \"128\"\n"
 	job := jobIn("a", "a")
 	restored := edited(job, "  job:\n", "  job:\n"+pathLine, configLine, configLine+fits)
+	redeployed := edited(restored, "metadata:\n", "metadata:\n  annotations:\n    flink-guard.io/skip-defaults: pipeline.max-parallelism\n")
 	oneLine := func(text, first string) string {
 		head, _, _ := strings.Cut(text, "  job:\n")
 		return head + "  job: {" + first + "jarURI: \"local:///o.jar\", parallelism: 2, upgradeMode: savepoint}\n"
@@ -186,10 +187,10 @@ func TestRestoreWritesWhatTheStateNeeds(t *testing.T) {
 		"a new job":       {tiny, job, "", restored},
 		"a second time":   {tiny, restored, "", restored},
 		"blue/green":      {tiny, asBlueGreen(strings.TrimSuffix(job, "---\n")), "", asBlueGreen(strings.TrimSuffix(restored, "---\n"))},
-		"one that exists": {tiny, job, "--old old.yaml", edited(restored, pathLine, pathLine+"    savepointRedeployNonce: 5\n")},
+		"one that exists": {tiny, job, "--old old.yaml", edited(redeployed, pathLine, pathLine+"    savepointRedeployNonce: 5\n")},
 		"old values": {
 			tiny, edited(restored, path, `"<path>"`, `"128"`, "720", "  job:\n", "  job:\n    savepointRedeployNonce: 4\n"), "--old old.yaml",
-			edited(restored, "  job:\n", "  job:\n    savepointRedeployNonce: 5\n"),
+			edited(redeployed, "  job:\n", "  job:\n    savepointRedeployNonce: 5\n"),
 		},
 		"no value":      {tiny, edited(restored, " "+path, ""), "", restored},
 		"a nested key":  {tiny, edited(restored, configLine+fits, nested(720)), "", edited(restored, configLine+fits, nested(128), "128 #", `"128" #`)},

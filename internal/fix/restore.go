@@ -68,8 +68,8 @@ type Restoration struct {
 	Proof    store.Proof
 	// Nonce is zero for a job that is created anew. MaxParallelism is zero if the key must be left out.
 	Nonce, MaxParallelism int64
-	// Acknowledge is the annotation that admits a start from older state than the newest, if one is needed.
-	Acknowledge string
+	// Annotations are those without which flink-guard itself would stand in the way.
+	Annotations map[string]string
 }
 
 // Restore finds each stateful job's state, and works out the changes that start the job from it.
@@ -84,7 +84,7 @@ func Restore(r *dryrun.Run, options RestoreOptions) (*Choice, []*Restoration) {
 	restorers := parallel.MapWith(jobsAtOnce, steps, func(s *dryrun.Step) *restorer {
 		defer func() { options.Progress(int(done.Add(1)), len(steps)) }()
 		j := &restorer{
-			Restoration: Restoration{Item: s.Item, Outcome: Restored}, run: r, step: s, options: options,
+			Restoration: Restoration{Item: s.Item, Outcome: Restored, Annotations: map[string]string{}}, run: r, step: s, options: options,
 			changes: &resource{ref: s.Resource.Ref(), harmless: map[string]bool{}},
 		}
 		err := misplaced(s, options.Options, namesakes)
@@ -230,11 +230,7 @@ func (j *restorer) edit(change upgrade.Change) error {
 			j.set(w.Field("job.savepointRedeployNonce"), job.SavepointRedeployNonce.Text).Number = true
 		}
 	} else if newest, _ := store.LatestOf(w, time.Time{}); newest != nil && newest.Snapshot != nil && newest.Snapshot.Dir != j.Snapshot.Dir {
-		j.Acknowledge = "newer-state: restored from before " + store.FormatTime(j.options.Before)
-		if w.Resource.Annotations().Acknowledge != j.Acknowledge {
-			j.set(api.Field{Path: "metadata.annotations", Key: api.AnnotationAcknowledge}, j.Acknowledge)
-			j.changes.harmless[j.Acknowledge] = true
-		}
+		j.annotate(api.AnnotationAcknowledge, w.Resource.Annotations().Acknowledge, "newer-state: restored from before "+store.FormatTime(j.options.Before))
 	}
 
 	edited := j.run.ChangeWith(j.step, w.Resource.WithRunSpec(&spec), j.options.Sources)
@@ -247,7 +243,28 @@ func (j *restorer) edit(change upgrade.Change) error {
 	case stillWritesTo(change.Old, j.Snapshot):
 		j.note("the job has not stopped, and deletes that checkpoint once it has newer ones; run preflight just before you apply this")
 	}
-	return j.fitMaxParallelism(edited)
+	if err := j.fitMaxParallelism(edited); err != nil {
+		return err
+	}
+	// The webhook takes back a value that it once filled in when a job is redeployed from other state, and cannot tell ours from it.
+	if old := change.Old; old != nil && old.Resource.Filled(defaults.MaxParallelism) && !state.Own() {
+		if filled, _ := old.ExplicitMaxParallelism(); filled == j.MaxParallelism {
+			written := w.Resource.Annotations().SkipDefaults
+			if skipped := api.SplitList(written); !slices.Contains(skipped, defaults.MaxParallelism) {
+				j.annotate(skipDefaults, written, strings.Join(append(skipped, defaults.MaxParallelism), ","))
+			}
+		}
+	}
+	return nil
+}
+
+const skipDefaults = "flink-guard.io/skip-defaults"
+
+func (j *restorer) annotate(name, written, value string) {
+	if j.Annotations[name] = value; written != value {
+		j.set(api.Field{Path: "metadata.annotations", Key: name}, value)
+		j.changes.harmless[value] = true
+	}
 }
 
 // fitMaxParallelism writes the key even where it is unset: without it a job's sources drift from the rest of its state.

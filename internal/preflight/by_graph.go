@@ -74,10 +74,10 @@ func hasStateOf(stored *store.Snapshot, wanted func(snapshot.ID) bool) bool {
 	return stored.Snapshot != nil && slices.ContainsFunc(stored.Snapshot.Operators, func(o snapshot.Operator) bool { return o.HasOwnState() && wanted(o.ID) })
 }
 
-// graphOf runs a job's main method, even if the job is suspended.
+// graphOf runs a job's main method without any state, even if the job is suspended.
 func graphOf(w *workload.Workload) *snapshot.Graph {
 	spec, job := *w.Spec, *w.Spec.Job
-	spec.Job, job.State = &job, ""
+	spec.Job, job.State, job.InitialSavepointPath = &job, "", ""
 	return upgrade.Plan(nil, w.Edited(w.Resource.WithRunSpec(&spec))).Graph()
 }
 

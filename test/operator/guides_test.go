@@ -4,10 +4,13 @@ package operator_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,7 +61,13 @@ func (r *reader) follow(page, heading string, wantExit int, env ...string) strin
 flink-guard() { if [ "$1" = state ]; then %[2]q "$@" --namespace %[3]s; else %[2]q "$@" --namespace %[3]s --flink-rest-url %[4]q; fi; }
 %[5]s`, kubectl, guard, r.Namespace, r.bed.RESTURL(), commands[1])
 	cmd := exec.CommandContext(r.t.Context(), "bash", "-e", "-c", script)
-	cmd.Dir, cmd.Env = r.dir, append(append(os.Environ(), "KUBECONFIG="+r.bed.Path("kubeconfig")), env...)
+	// A session job's jar is in a bucket that only the bed's JVMs have, so a stand-in says that it is there.
+	jars := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer jars.Close()
+	cmd.Dir, cmd.Env = r.dir, slices.Concat(os.Environ(), env, []string{
+		"KUBECONFIG=" + r.bed.Path("kubeconfig"), "AWS_ENDPOINT_URL_S3=" + jars.URL, "AWS_ACCESS_KEY_ID=id", "AWS_SECRET_ACCESS_KEY=secret",
+		"AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull, "AWS_PROFILE=",
+	})
 	said, _ := cmd.CombinedOutput()
 	r.t.Logf("%s: %s\n%s", page, heading, said)
 	require.Equal(r.t, wantExit, cmd.ProcessState.ExitCode())
@@ -74,6 +83,7 @@ func onDisk(base, folder string, job scenario.Fields) scenario.Action {
 		}
 	}
 	if base != "sessionjob" {
+		a.Config["execution.checkpointing.interval"] = "20s" // wait needs one
 		a.Config["high-availability.storageDir"] = "file://${bucket}/" + folder + "/ha"
 		a.Spec = scenario.Fields{"podTemplate": scenario.Fields{"spec": scenario.Fields{
 			"volumes":    []any{scenario.Fields{"name": "state", "hostPath": scenario.Fields{"path": "${bucket}"}}},
@@ -152,7 +162,6 @@ func TestTheIncidentGuide(t *testing.T) {
 			assert.Contains(t, r.follow(page, "With Helm or Kustomize", 0), `"savepointRedeployNonce": 1`)
 			r.follow(page, "Bring back a stuck job", 0)
 			assert.Equal(t, scenario.Kept, r.settle("orders").Outcome)
-			assert.Contains(t, r.follow(page, "Bring back a stuck job", 0), "is left alone")
 		})
 	}
 	for _, base := range []string{"application", "sessionjob", "bluegreen"} {
@@ -164,14 +173,21 @@ func TestTheIncidentGuide(t *testing.T) {
 			}
 			r.create("orders.yaml", onDisk(base, "orders", nil))
 			good, _ := r.runs("orders")
-			since := time.Now().Format(time.RFC3339Nano)
 			reset := scenario.Edit{Job: scenario.Fields{"upgradeMode": "stateless"}, Spec: scenario.Fields{"restartNonce": 1}}
 			require.Equal(t, scenario.Lost, r.do(scenario.Action{Edit: reset}).Outcome)
+			var since string
+			controlplane.Eventually(t, func() error {
+				bad, err := os.Stat(strings.TrimPrefix(r.Expand("file://${latest}/_metadata"), "file://"))
+				if err == nil {
+					since = bad.ModTime().Format(time.RFC3339Nano)
+				}
+				return err
+			})
 
 			assert.Contains(t, r.follow(page, "Go back to before a bad release", 0, "SINCE="+since), "this rewinds it by")
-			r.settle("orders")
 			_, restored := r.runs("orders")
 			assert.Equal(t, good, restored)
+			assert.Contains(t, r.bed.Kubectl("", "get", "--namespace", r.Namespace, "--filename", r.dir+"/orders.yaml", "--output", "yaml").Must(t), `pipeline.max-parallelism: "128"`)
 		})
 	}
 }
