@@ -95,7 +95,7 @@ func TestASoundDeployOutlastsItsHiccups(t *testing.T) {
 		"a long wait for nodes":              {moment{status: unstable + "jobManagerDeploymentStatus: DEPLOYING"}, 10 * time.Minute},
 		"the failure of the previous spec":   {moment{status: "observedGeneration: 1, lifecycleState: FAILED, jobStatus: {state: FAILED}, error: old"}, 10 * time.Minute},
 		"the rollback of the previous spec":  {moment{status: "observedGeneration: 1, reconciliationStatus: {state: ROLLED_BACK}"}, 10 * time.Minute},
-		"the refusal of the previous spec":   {moment{status: `observedGeneration: 1, error: '{"type":"a.ValidationException"}'`}, 10 * second},
+		"the refusal of the previous spec":   {moment{status: `observedGeneration: 1, error: '{"type":"a.ValidationException"}'`}, 3 * time.Minute},
 		"the sound job of the previous spec": {moment{status: "observedGeneration: 1", job: up(time.Hour)}, 10 * time.Minute},
 		"a JobManager that is out of reach":  {moment{err: errors.New("it cannot be reached")}, 10 * time.Minute},
 		"a failover":                         {moment{job: &running.Job{State: running.Restarting}, exception: "lost"}, time.Minute},
@@ -156,6 +156,16 @@ func TestAnErrorThatTheOperatorClearsForEachAttemptStillCounts(t *testing.T) {
 	})
 	assert.Equal(t, health.Failed, v.Phase)
 	assert.Equal(t, "no such jar", v.Cause)
+}
+
+func TestARefusalCountsOnlyUntilASpecIsAccepted(t *testing.T) {
+	// A session job keeps the error after a revert.
+	for generation, want := range map[int]health.Phase{1: health.Failed, 2: health.Healthy} {
+		v, _ := follow(t, func(time.Duration) moment {
+			return moment{status: fmt.Sprintf(`observedGeneration: %d, error: '{"type":"a.ValidationException"}'`, generation), job: up(time.Hour)}
+		})
+		assert.Equal(t, want, v.Phase)
+	}
 }
 
 func TestOnlyACheckpointOfThisRunCounts(t *testing.T) {
