@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,17 +46,17 @@ func sayRestorations(cmd *cobra.Command, jobs []*fix.Restoration, toStdout bool)
 }
 
 func describeRestoration(job *fix.Restoration) string {
-	text := fmt.Sprintf("%s starts from %s, known by its %s", job.Item, job.Snapshot, job.Proof)
+	parts := []string{fmt.Sprintf("%s starts from %s, known by its %s", job.Item, job.Snapshot, job.Proof)}
 	if job.MaxParallelism > 0 {
-		text += fmt.Sprintf("; max parallelism %d", job.MaxParallelism)
+		parts = append(parts, fmt.Sprintf("max parallelism %d", job.MaxParallelism))
 	}
 	if job.Nonce > 0 {
-		text += fmt.Sprintf("; savepointRedeployNonce %d", job.Nonce)
+		parts = append(parts, fmt.Sprintf("savepointRedeployNonce %d", job.Nonce))
 	}
 	for name, value := range job.Annotations { // a job needs one at most
-		text += fmt.Sprintf("; %s: %s", name, redact.Quote(value))
+		parts = append(parts, fmt.Sprintf("%s: %s", name, redact.Quote(value)))
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
 
 // restorationJSON is one job in the output of `fix --restore -o json`. Its values are there only if it is restored.

@@ -13,11 +13,13 @@ import (
 )
 
 func TestTheJobGraphTellsJobsInOneDirectoryApart(t *testing.T) {
-	reference := newRealJob(t, "1.20.1").reference
-	putSnapshot(t, "checkpoints/"+jobID+"/chk-7", small)
+	orders, put := newRealJob(t, "1.20.1"), bucket(t)
+	for name, content := range filesOf(t, orders.savepoint, t.Name()+"/checkpoints/"+jobID+"/chk-7/") {
+		put(name, content)
+	}
 	putSnapshot(t, "checkpoints/"+otherID+"/chk-8", "1.20.1-sql")
 	job := func(name, uid string) string {
-		return manifest(t, "metadata: {name: "+name+"}", withImage(reference), flinktest.Job("entryClass: Orders, args: ["+uid+"]"))
+		return manifest(t, "metadata: {name: "+name+"}", withImage(orders.reference), flinktest.Job("entryClass: Orders, args: ["+uid+"]"))
 	}
 	pathIn := func(file string) string {
 		text, err := os.ReadFile(file)
