@@ -68,8 +68,8 @@ type Restoration struct {
 	Proof    store.Proof
 	// Nonce is zero for a job that is created anew. MaxParallelism is zero if the key must be left out.
 	Nonce, MaxParallelism int64
-	// Acknowledge is the annotation that admits a start from older state than the newest, if one is needed.
-	Acknowledge string
+	// Annotations are those without which flink-guard itself would stand in the way.
+	Annotations map[string]string
 }
 
 // Restore finds each stateful job's state, and works out the changes that start the job from it.
@@ -84,7 +84,7 @@ func Restore(r *dryrun.Run, options RestoreOptions) (*Choice, []*Restoration) {
 	restorers := parallel.MapWith(jobsAtOnce, steps, func(s *dryrun.Step) *restorer {
 		defer func() { options.Progress(int(done.Add(1)), len(steps)) }()
 		j := &restorer{
-			Restoration: Restoration{Item: s.Item, Outcome: Restored}, run: r, step: s, options: options,
+			Restoration: Restoration{Item: s.Item, Outcome: Restored, Annotations: map[string]string{}}, run: r, step: s, options: options,
 			changes: &resource{ref: s.Resource.Ref(), harmless: map[string]bool{}},
 		}
 		err := misplaced(s, options.Options, namesakes)
@@ -135,6 +135,9 @@ func (j *restorer) restore() error {
 	if j.options.Before.IsZero() {
 		j.noteFreshStart(latest)
 	}
+	if latest.Beside != nil && latest.Larger == nil {
+		j.note("another job id wrote %s at about the same time; if another job uses that directory, run fix again with its manifest too", latest.Beside)
+	}
 	if latest.Unchecked != nil {
 		j.note("could not check that the snapshot has all its files: %v", latest.Unchecked)
 	}
@@ -184,12 +187,15 @@ func (j *restorer) find(w *workload.Workload) (*store.Latest, error) {
 			return nil, fmt.Errorf("its %s is not known; render the manifest first, or pass --operator-config", redact.Plain(dir.Key))
 		}
 	}
+	checkpoints := w.Config.Get(config.CheckpointDir)
 	latest, outcome := store.LatestOf(w, j.options.Before)
 	switch {
 	case outcome == lookup.Failed:
 		failures := w.Evidence.Failures()
 		return nil, fmt.Errorf("its state could not be looked for: %w", failures[len(failures)-1].Err)
-	case outcome != lookup.Found && w.Config.Get(config.CheckpointDir).IsBlank():
+	case outcome != lookup.Found && store.Bucket(w, checkpoints.Text) == lookup.Absent:
+		return nil, fmt.Errorf("the bucket %s does not exist", redact.Quote(store.BucketOf(checkpoints.Text)))
+	case outcome != lookup.Found && checkpoints.IsBlank():
 		return nil, errors.New("it has no checkpoint directory and no savepoint; if the operator's defaults give it one, pass --operator-config or --cluster")
 	case outcome != lookup.Found:
 		return nil, errors.New("its directories hold no snapshot that can be its own; if it has never run, it needs none")
@@ -224,11 +230,7 @@ func (j *restorer) edit(change upgrade.Change) error {
 			j.set(w.Field("job.savepointRedeployNonce"), job.SavepointRedeployNonce.Text).Number = true
 		}
 	} else if newest, _ := store.LatestOf(w, time.Time{}); newest != nil && newest.Snapshot != nil && newest.Snapshot.Dir != j.Snapshot.Dir {
-		j.Acknowledge = "newer-state: restored from before " + store.FormatTime(j.options.Before)
-		if w.Resource.Annotations().Acknowledge != j.Acknowledge {
-			j.set(api.Field{Path: "metadata.annotations", Key: api.AnnotationAcknowledge}, j.Acknowledge)
-			j.changes.harmless[j.Acknowledge] = true
-		}
+		j.annotate(api.AnnotationAcknowledge, w.Resource.Annotations().Acknowledge, "newer-state: restored from before "+store.FormatTime(j.options.Before))
 	}
 
 	edited := j.run.ChangeWith(j.step, w.Resource.WithRunSpec(&spec), j.options.Sources)
@@ -241,7 +243,28 @@ func (j *restorer) edit(change upgrade.Change) error {
 	case stillWritesTo(change.Old, j.Snapshot):
 		j.note("the job has not stopped, and deletes that checkpoint once it has newer ones; run preflight just before you apply this")
 	}
-	return j.fitMaxParallelism(edited)
+	if err := j.fitMaxParallelism(edited); err != nil {
+		return err
+	}
+	// The webhook takes back a value that it once filled in when a job is redeployed from other state, and cannot tell ours from it.
+	if old := change.Old; old != nil && old.Resource.Filled(defaults.MaxParallelism) && !state.Own() {
+		if filled, _ := old.ExplicitMaxParallelism(); filled == j.MaxParallelism {
+			written := w.Resource.Annotations().SkipDefaults
+			if skipped := api.SplitList(written); !slices.Contains(skipped, defaults.MaxParallelism) {
+				j.annotate(skipDefaults, written, strings.Join(append(skipped, defaults.MaxParallelism), ","))
+			}
+		}
+	}
+	return nil
+}
+
+const skipDefaults = "flink-guard.io/skip-defaults"
+
+func (j *restorer) annotate(name, written, value string) {
+	if j.Annotations[name] = value; written != value {
+		j.set(api.Field{Path: "metadata.annotations", Key: name}, value)
+		j.changes.harmless[value] = true
+	}
 }
 
 // fitMaxParallelism writes the key even where it is unset: without it a job's sources drift from the rest of its state.
