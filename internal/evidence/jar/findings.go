@@ -141,6 +141,8 @@ func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
 		m.Cause, m.Fix = fmt.Sprintf("the enum %s has lost a constant", enum[1]), "put the constant back, even if it is unused"
 	case kind != nil:
 		m.Cause = strings.ToLower(kindNames.Replace(fmt.Sprintf("it was %s state, and is now %s state", kind[1], kind[2])))
+	case strings.Contains(root.Message, "priority queue"):
+		m.Names, m.Cause, m.Fix = nil, "its timers were set for another kind of window", "keep the kind of window"+orDropIt
 	case f.Kind == "key":
 		m.Cause, m.Fix = "the key has changed: "+cmp.Or(change, "its serializer is not compatible"), "keep the key as it was"+orDropIt
 	default:

@@ -33,6 +33,8 @@ final class Linkage {
             + "|process|processElement[12]?|invoke|asyncInvoke|write|getKey|(de)?serialize|(create|restore)(Enumerator|Writer)";
     /** Flink is handed these by a source or sink, and goes on to call them. */
     private static final String HANDED_TO_FLINK = "SourceReader|SplitEnumerator|SplitReader|SinkWriter|Committer";
+    /** Formats and connectors are optional, so sound code may name one that it never uses. */
+    private static final String IN_EVERY_FLINK = "org\\.apache\\.flink\\.(api|core|configuration|metrics|runtime|shaded|streaming\\.(api|runtime|util)|table|types|util)\\..*";
     private static final int MOST_METHODS = 3000, MOST_BRANCHES = 3;
 
     private final ClassLoader loader;
@@ -196,7 +198,7 @@ final class Linkage {
     }
 
     private void report(String what, String name, int branches, String at) {
-        if ((branches > 0 && !name.startsWith("org.apache.flink.")) || !seen.add(name + " is missing" + (branches == 0))) return;
+        if ((branches > 0 && !name.matches(IN_EVERY_FLINK)) || !seen.add(name + " is missing" + (branches == 0))) return;
         findings.add(Answer.object(new Object[] {"kind", "missing", "what", what, "name", name, "at", at, "sure", Boolean.valueOf(branches == 0)}));
     }
 }
