@@ -37,6 +37,19 @@ flinkRestTLS:
   # Whether it also has tls.crt and tls.key, for jobs with security.ssl.rest.authentication-enabled.
   clientCertificate: false
 
+# Before a change is stored, try it in a pod like its new JobManager. See docs/rehearsal.md.
+# The job's main method then runs with the job's real credentials, as it does at every restart, and may write.
+rehearsal:
+  # Where to rehearse, or ["*"]. flink-guard gets the right to create pods there, and its image must pull there.
+  namespaces: []
+  # After this long, the change is admitted with a warning.
+  deadline: 150s
+  # The most rehearsals that run at once.
+  podsPerNamespace: 10
+  pods: 100
+  # The secret by which the API server is told from other callers. Empty means a random one, which Helm keeps.
+  token: ""
+
 webhook:
   # Check, but fill in nothing. Run `flink-guard fix --cluster` before turning this on.
   validateOnly: false
@@ -48,6 +61,9 @@ webhook:
   namespaceSelector: {}
   # For both webhook configurations. On AKS, set admissions.enforcer/disabled: "true".
   annotations: {}
+  # Dry runs by these field managers are not validated. Argo CD's server-side diff is one, and
+  # a denial there would make the whole Application Unknown. The sync itself is still denied.
+  skipDryRunsOf: [argocd-controller]
 
 certificates:
   mode: self-managed # or cert-manager, or existing
@@ -61,14 +77,15 @@ certificates:
     # An issuer of your own, such as {kind: ClusterIssuer, name: internal-ca}. Empty means the chart makes one.
     issuerRef: {}
   existing:
-    # A kubernetes.io/tls Secret for <name>.<namespace>.svc.
+    # A kubernetes.io/tls Secret for <name>.<namespace>.svc and, with rehearsals, <name>-rehearsal.<namespace>.svc.
     secretName: ""
     # Its CA, in PEM. Leave it empty if something else injects caBundle.
     caBundle: ""
 
 ports:
-  # Private GKE control planes reach only 443 and 10250.
-  webhook: 10250
+  # Empty means 10250, the only port but 443 that a private GKE control plane reaches.
+  # A new installation on EKS takes 9443 instead, because the kubelet holds 10250 on Fargate.
+  webhook:
   metrics: 8080
   health: 8081
 service:
@@ -101,6 +118,7 @@ podSecurityContext:
   runAsNonRoot: true
   seccompProfile:
     type: RuntimeDefault
+# These two win over what the chart sets to keep a service mesh off the webhook's port.
 podAnnotations: {}
 podLabels: {}
 priorityClassName: ""
@@ -127,6 +145,8 @@ reporter:
   enabled: true
   interval: 10m
   writesPerSecond: 20
+  # Let the roles view, edit and admin read the OpenReports Reports of their namespace.
+  aggregateToView: true
   resources:
     requests:
       cpu: 20m
