@@ -47,7 +47,9 @@ func newRealJob(t *testing.T, version string) realJob {
 	require.NoError(t, err)
 	j := realJob{release: release, jar: images.Jar(t, filesOf(t, classes, ""))}
 	j.savepoint, err = probe.RunProgram(
-		map[string]string{"parallelism.default": "2", "taskmanager.numberOfTaskSlots": "2", "state.storage.fs.memory-threshold": "0"},
+		map[string]string{ // with the state in files of its own
+			"parallelism.default": "2", "taskmanager.numberOfTaskSlots": "2", "state.checkpoints.dir": "file://" + t.TempDir(), "state.storage.fs.memory-threshold": "0",
+		},
 		flinkprobe.Program{Classpath: []string{classes}, EntryClass: "Orders", Args: []string{"count"}}, flinkprobe.CanonicalSavepoint)
 	require.NoError(t, err)
 	j.reference = images.Push(t, registry(t)+"/flink:"+version, realFlink(t, version, images.Files{

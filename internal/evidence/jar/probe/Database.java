@@ -32,7 +32,7 @@ final class Database {
     }
 
     /** Flink's own way, so that it does not load a second copy later. */
-    private static void loadLibrary() throws Exception {
+    static void loadLibrary() throws Exception {
         Configuration choice = new Configuration();
         choice.setString("state.backend", "rocksdb");
         Class backend = StateBackendLoader.loadStateBackendFromConfig(choice, Database.class.getClassLoader(), null).getClass();

@@ -45,6 +45,7 @@ final class Launch implements Runnable, InvocationHandler {
         Fence.raise(this);
         touched = Fence.watch();
         new Thread(this, "main").start();
+        if (!question.samples.isEmpty()) Trial.warmUp(config);
         Object result = outcome.get();
         if (result instanceof Throwable) throw (Throwable) result;
         return result;

@@ -34,7 +34,7 @@ final class Trial {
         config.addAll(job.getJobConfiguration());
         execution = (ExecutionConfig) job.getSerializedExecutionConfig().deserializeValue(loader);
         backend = backendOf(config);
-        if (!"hashmap".equals(backend) && !question.samples.isEmpty()) prepareRocksDB();
+        if (!backend.equals("hashmap") && !question.samples.isEmpty()) load("org.rocksdb.NativeLibraryLoader"); // which runs a program, to learn the C library
         Fence.close();
 
         Linkage linkage = new Linkage(loader);
@@ -77,18 +77,33 @@ final class Trial {
     /** Only the kind is taken from the job. Its own instance would use the job's directories. */
     private String backendOf(Configuration config) {
         Object inCode = new StreamConfig(job.getVerticesAsArray()[0].getConfiguration()).getStateBackend(loader);
-        Map options = config.toMap();
-        Object named = options.containsKey("state.backend.type") ? options.get("state.backend.type") : options.get("state.backend");
+        Object named = namedBackend(config);
         String name = (inCode != null ? inCode.getClass().getName() : named != null ? (String) named : "").trim().toLowerCase(java.util.Locale.ROOT);
         if (name.isEmpty()) return "unset";
         if (name.matches("rocksdb|org\\.apache\\.flink\\..*rocksdbstatebackend(factory)?")) return "rocksdb";
         return name.matches("hashmap|filesystem|jobmanager|org\\.apache\\.flink\\..*\\.(hashmap|fs|memory)statebackend(factory)?") ? "hashmap" : "other";
     }
 
-    /** As it loads, this class runs a program to learn which C library there is. */
-    private static void prepareRocksDB() {
+    /** Loads RocksDB on another core while main runs. */
+    static void warmUp(Configuration config) {
+        Fence.charge(new Touched());
         try {
-            Class.forName("org.rocksdb.NativeLibraryLoader");
+            if (String.valueOf(namedBackend(config)).equalsIgnoreCase("rocksdb")) Database.loadLibrary();
+        } catch (Throwable showsAgainWhenItIsUsed) {
+            return;
+        } finally {
+            Fence.charge(null);
+        }
+    }
+
+    private static Object namedBackend(Configuration config) {
+        Map options = config.toMap();
+        return options.containsKey("state.backend.type") ? options.get("state.backend.type") : options.get("state.backend");
+    }
+
+    private static void load(String name) {
+        try {
+            Class.forName(name);
         } catch (Throwable showsAgainWhenItIsUsed) {
             return;
         }
