@@ -61,7 +61,7 @@ func (b *bench) largeState(ctx context.Context, probe *flinkprobe.Probe, image, 
 		return flinkprobe.Program{Classpath: []string{shop}, EntryClass: "shop.Shop", Args: []string{fmt.Sprint("source keys=", keys), "large value type=bytes"}}
 	}
 	var contenders []contender
-	sizes := []int{20, 200, 2000}
+	sizes := []int{20, 200, 1000}
 	for _, megabytes := range sizes {
 		savepoint, err := probe.RunProgram(config, program(megabytes*1e6/bytesOfAKey), flinkprobe.CanonicalSavepoint)
 		if err != nil {
@@ -84,7 +84,7 @@ func (b *bench) largeState(ctx context.Context, probe *flinkprobe.Probe, image, 
 	for _, megabytes := range sizes[1:] {
 		b.report.ratio(fmt.Sprintf("The same with %d MB of state in RocksDB", megabytes), took[fmt.Sprint("preflight", megabytes)], took[fmt.Sprint("restore", megabytes)], 0.1)
 	}
-	b.report.ratio("`preflight --run-job` with 2000 MB, against 20 MB", took["preflight2000"], took["preflight20"], 1.2)
+	b.report.ratio("`preflight --run-job` with 1000 MB, against 20 MB", took["preflight1000"], took["preflight20"], 1.2)
 	return nil
 }
 

@@ -107,8 +107,6 @@ func describeRun(w *workload.Workload, c *container.Container) (run, error) {
 		case !v.IsUnknown():
 		case slices.ContainsFunc(graphPrefixes, func(prefix string) bool { return strings.HasPrefix(v.Key, prefix) }):
 			return r, fmt.Errorf("the value of %s is not known", redact.Plain(v.Key))
-		case strings.HasPrefix(v.Key, "state.backend") && !strings.Contains(strings.TrimSuffix(v.Key[len("state.backend"):], ".type"), "."):
-			return r, errors.New("its state backend is not known")
 		default:
 			r.UnknownSetting = v.Key
 		}

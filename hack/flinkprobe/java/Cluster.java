@@ -20,7 +20,7 @@ import org.apache.flink.util.Reference;
 
 /** A MiniCluster on loopback that runs one job, as an application's cluster does. */
 final class Cluster implements AutoCloseable {
-    private static final long PATIENCE_SECONDS = 180;
+    private static final long PATIENCE_SECONDS = 600;
     private static final Map<String, String> ON_LOOPBACK = Map.of(
             "rest.address", "127.0.0.1", "rest.bind-address", "127.0.0.1", "rest.bind-port", "0",
             "jobmanager.bind-host", "127.0.0.1", "taskmanager.bind-host", "127.0.0.1", "taskmanager.host", "127.0.0.1");

@@ -36,15 +36,14 @@ const (
 	correctSQL   = "correct the statement"
 	// name is a SQL identifier or an option. It is short and has no spaces.
 	name = `([\w.$*\x60-]{1,120})`
-	// A name like this is a variable that was not filled in.
-	unfilled = `(?i)(^|[\W_])null($|[\W_])|\$`
 )
 
 var (
 	missingClass = regexp.MustCompile(`^java\.lang\.(?:ClassNotFoundException|NoClassDefFoundError): ([\w$]+(?:[./][\w$]+)*)$`)
 	linkageError = regexp.MustCompile(`^java\.lang\.(NoSuchMethod|NoSuchField|AbstractMethod|IncompatibleClassChange)Error$`)
 	parseError   = regexp.MustCompile(`SqlParser(EOF)?Exception: `)
-	isUnfilled   = regexp.MustCompile(unfilled)
+	// A name like this holds a variable that was not filled in.
+	isUnfilled = regexp.MustCompile(`(?i)(^|[\W_])null($|[\W_])|\$`)
 	// ofThisMachine starts the classes that differ between this run and the pod's: Java's own, and the logging that is left out.
 	ofThisMachine = regexp.MustCompile(`(^|')([\w.$\[\]]+ )?(java|jdk|sun|com\.sun|javax\.(xml|activation|annotation)|org\.slf4j\.impl|org\.apache\.logging\.slf4j)\.[\w.$]*($|\()`)
 	networkError  = regexp.MustCompile(`(?i)^(java\.net\.(\w*(Socket|Connect|Host|Port|Bind)\w*Exception|http\..*)|javax\.net\..*|.*(timeout|connection|transport|sdkclient|gaierror|urlerror).*)$`)

@@ -56,31 +56,34 @@ func (p *probe) record(r *trial.Result, node *snapshot.Node, f finding) {
 	case f.Kind == "unclaimed":
 		r.Unclaimed = append(r.Unclaimed, trial.Unclaimed{States: states, Fresh: f.Fresh})
 	case f.Kind == "missing" || f.Kind == "named":
-		p.addFailure(r, p.missing(node, f))
+		addFailure(r, p.missing(node, f))
 	case slices.Contains([]string{"header", "key", "values", "use", "connector"}, f.Kind):
 		r.Misfits = append(r.Misfits, p.misfit(states, f))
 	case act != "":
-		addGap(trial.Gap{Why: "it " + act + " as it starts, which is blocked here", Fix: "have open() declare its state first", Minor: len(f.States) == 0})
+		addGap(trial.Gap{Why: "it " + act + " as it starts, which is blocked here", Fix: "have open() declare its state first", Minor: f.leavesNoState()})
 	case f.Kind == "stuck":
 		addGap(trial.Gap{Why: "it did not finish starting", Fix: tryACopy})
 	case f.Kind == "broke" || f.Ours:
 		addGap(trial.Gap{Why: "the probe met " + p.shown(f.root().Class), Fix: seeTheLog})
 	default:
-		p.recordStart(r, f, p.failure(trial.AtStart, node, f), addGap)
+		recordStart(r, f, p.failure(trial.AtStart, node, f), addGap)
 	}
 }
 
 // recordStart is for an operator that threw as it was loaded or opened. It ran in a stand-in for a task, which may be to blame.
-func (p *probe) recordStart(r *trial.Result, f finding, failure trial.Failure, addGap func(trial.Gap)) {
+func recordStart(r *trial.Result, f finding, failure trial.Failure, addGap func(trial.Gap)) {
 	if failure.Certain {
-		p.addFailure(r, failure)
+		addFailure(r, failure)
 		return
 	}
-	addGap(trial.Gap{Why: "it did not start here: " + failure.String(), Fix: seeTheLog, Minor: failure.Doubt != "" && len(f.States) == 0 && f.Kind == "open"})
+	addGap(trial.Gap{Why: "it did not start here: " + failure.String(), Fix: seeTheLog, Minor: failure.Doubt != "" && f.leavesNoState()})
 }
 
+// leavesNoState is true of an operator that failed to open, but has no state or had declared all of it by then.
+func (f *finding) leavesNoState() bool { return f.Kind == "open" && len(f.States) == 0 }
+
 // addFailure keeps the surest of those that have the same cause.
-func (p *probe) addFailure(r *trial.Result, f trial.Failure) {
+func addFailure(r *trial.Result, f trial.Failure) {
 	i := slices.IndexFunc(r.Failures, func(known trial.Failure) bool { return known.Cause == f.Cause })
 	if i < 0 {
 		r.Failures = append(r.Failures, f)

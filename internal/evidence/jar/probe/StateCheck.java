@@ -220,7 +220,7 @@ final class StateCheck {
         fresh.removeAll(saved);
         if (connector.isKnown()) fresh.clear(); // no name of theirs is the job's to choose
         if (unopened != null) {
-            operator.found(unopened.stuck ? "stuck" : "open", unopened.failure, unopened.touched).put("states", left);
+            operator.found(unopened.stuck ? "stuck" : unopened.restored ? "open" : "restore", unopened.failure, unopened.touched).put("states", left);
         } else if (!opens && !connector.isKnown()) {
             if (operator.isOpenable()) operator.found("no-fence", null, null);
             else list("not-opened", left);
