@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -55,9 +56,6 @@ func (p *Probe) start(ctx context.Context, classPath string) error {
 	command := p.Command("Probe")
 	p.jvm = exec.CommandContext(ctx, command[0], command[1:]...)
 	p.jvm.Dir, p.jvm.Stderr = p.dir, &p.log
-	if f := os.Getenv("DEBUGLOG"); f != "" {
-		p.jvm.Stderr, _ = os.Create(f + p.Release.Name)
-	}
 	var err error
 	if p.questions, err = p.jvm.StdinPipe(); err != nil {
 		return err
@@ -92,8 +90,12 @@ func (p *Probe) Command(class string, args ...string) []string {
 // Close ends the JVM and removes its files.
 func (p *Probe) Close() error {
 	_ = p.questions.Close() // its cue to exit; Wait tells if it did not
+	// The native threads of RocksDB or ForSt can keep a JVM from ending.
+	kill := time.AfterFunc(5*time.Second, func() { _ = p.jvm.Process.Kill() })
 	err := p.jvm.Wait()
-	if err != nil {
+	if !kill.Stop() {
+		err = nil
+	} else if err != nil {
 		err = fmt.Errorf("the probe on Flink %s: %w\n%s", p.Release.Name, err, &p.log)
 	}
 	return errors.Join(err, os.RemoveAll(p.dir))

@@ -126,7 +126,9 @@ func TestWhatThePodMayHaveExplainsAFailure(t *testing.T) {
 	} {
 		for inPod, want := range map[bool]string{false: c.outside, true: c.inPod} {
 			job := jobOf(t, probe, nil, faults(t, probe, c.args...), "")
-			job.Lacks, job.InPod = c.lacks, inPod
+			if job.Lacks, job.InPod = c.lacks, inPod; inPod {
+				job.Lacks.Variable, job.Lacks.File = nil, nil
+			}
 			result := try(t, probe, job)
 			require.Len(t, result.Failures, 1, c.args)
 			f := result.Failures[0]

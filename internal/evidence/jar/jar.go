@@ -46,7 +46,7 @@ type Job struct {
 	MainOnly bool
 
 	// InPod says that this process runs in the job's real environment. The job then gets this process's
-	// variables and working directory, and a failure of main is certain unless the network may explain it.
+	// variables and working directory, and a failure of main is certain unless the network, or what Lacks still names, may explain it.
 	InPod bool
 	// Lacks is what the job's pods have and this run does not.
 	Lacks Lacks

@@ -63,7 +63,7 @@ func TestNothingThatTheJobStartedOutlivesIt(t *testing.T) {
 	for name, c := range map[string]struct {
 		then    string
 		timeout time.Duration
-	}{"when it ends": {then: answers}, "when its time is up": {then: "wait", timeout: 3 * time.Second}} {
+	}{"when it ends": {then: answers}, "when it has answered": {then: answers + "; wait"}, "when its time is up": {then: "wait", timeout: 3 * time.Second}} {
 		t.Run(name, func(t *testing.T) {
 			withJava(t, "sleep 600 & echo $!; "+c.then)
 			var log strings.Builder

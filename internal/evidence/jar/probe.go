@@ -111,6 +111,9 @@ func (p *probe) command(ctx context.Context, args []string) *exec.Cmd {
 
 // run always gives an error, which says how java ended. It counts only if the answer is not complete.
 func (p *probe) run(ctx context.Context, answer string) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go stopOnceDone(ctx, answer, stop)
 	cmd := p.command(ctx, p.commandLine(answer))
 	// The pipe stays open, as the probe takes its closing for a sign that we are gone.
 	stdin, err := cmd.StdinPipe()
@@ -124,6 +127,20 @@ func (p *probe) run(ctx context.Context, answer string) error {
 	_ = cmd.Wait()
 	_ = killProcessGroup(cmd)
 	return fmt.Errorf("java ended (%s)", cmd.ProcessState)
+}
+
+// stopOnceDone is for a JVM that has answered and does not end, as it may not while a native library has threads.
+func stopOnceDone(ctx context.Context, answer string, stop func()) {
+	for second := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-second:
+			if a, _ := parseAnswer(answer); a.done {
+				stop()
+			}
+		}
+	}
 }
 
 // boundedLog drops what it has no room for, so that the job neither blocks nor fills the disk.
