@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	k8slabels "k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/wait"
 
@@ -26,6 +27,8 @@ import (
 // JobJarURI is the test job, for a session job. An application finds it at any local: path.
 const JobJarURI = "s3://jars/job.jar"
 
+const rehearsedLabel = "test.flink-guard.io/rehearsed"
+
 // Bed is a running test bed. Its Client is an administrator, whom the webhook judges.
 type Bed struct {
 	*controlplane.Client
@@ -33,6 +36,8 @@ type Bed struct {
 
 	// Unjudged is an administrator whose writes get their defaults but are never denied.
 	Unjudged *controlplane.Client
+	// Rehearses says that changes are rehearsed in the namespaces that are made through this Bed.
+	Rehearses bool
 
 	url  string
 	stop func() error
@@ -135,5 +140,8 @@ func (b *Bed) Admit(ctx context.Context) (io.Closer, error) {
 // A bucket of the same name is the namespace's to use.
 func (b *Bed) NewNamespace(ctx context.Context, prefix string, labels map[string]string) (string, error) {
 	name := fmt.Sprintf("%.40s-%s", prefix, rand.String(5))
+	if b.Rehearses {
+		labels = k8slabels.Merge(labels, k8slabels.Set{rehearsedLabel: "true"})
+	}
 	return name, errors.Join(b.CreateNamespace(ctx, name, labels), os.MkdirAll(b.Out(name), 0o750), os.MkdirAll(filepath.Join(b.Buckets(), name), 0o750))
 }

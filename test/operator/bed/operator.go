@@ -49,7 +49,7 @@ func (s *server) startOperator(ctx context.Context) error {
 	}
 	images := s.kubelet.Images
 	cmd := exec.CommandContext(ctx, "java", append(images.Options(s.dir.Hosts(), s.dir.Buckets()), "-Xmx1g", "-Djava.io.tmpdir="+home,
-		"-cp", os.Getenv("FLINK_OPERATOR_JAR")+":"+images.RuntimeJar(), "org.apache.flink.kubernetes.operator.FlinkOperator")...)
+		"-cp", os.Getenv("FLINK_OPERATOR_JAR")+":"+images.PluginJar(), "org.apache.flink.kubernetes.operator.FlinkOperator")...)
 	// Without KUBERNETES_SERVICE_HOST it would look for every JobManager on localhost.
 	cmd.Env = []string{
 		"HOME=" + home, "KUBECONFIG=" + filepath.Join(home, "kubeconfig"), "FLINK_CONF_DIR=" + home, "FLINK_PLUGINS_DIR=" + home + "/plugins",

@@ -28,8 +28,9 @@ type server struct {
 	url     string
 	running sync.WaitGroup
 
-	mu      sync.Mutex
-	webhook *controlplane.Webhook
+	mu         sync.Mutex
+	webhook    *controlplane.Webhook
+	rehearsals *controlplane.Rehearsals
 }
 
 // Start starts a bed in an empty folder. Other processes can attach to it until Close.
@@ -38,6 +39,10 @@ func Start(ctx context.Context, folder string) (_ *Bed, err error) {
 		return nil, err
 	}
 	images, err := image.Build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	guard, err := controlplane.Binary("flink-guard")
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +56,7 @@ func Start(ctx context.Context, folder string) (_ *Bed, err error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	s := &server{cp: cp, dir: kubelet.Dir(folder)}
-	s.kubelet = &kubelet.Kubelet{Client: cp.Client, Images: images, Dir: s.dir}
+	s.kubelet = &kubelet.Kubelet{Client: cp.Client, Images: images, Dir: s.dir, Guard: guard}
 	gateway := httptest.NewServer(s.routes())
 	s.url = gateway.URL
 	stop := func() error {
@@ -132,18 +137,27 @@ func (s *server) startControllers(ctx context.Context) error {
 func (s *server) replaceWebhook(ctx context.Context, binary string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	webhook, err := s.cp.StartWebhook(ctx, controlplane.WebhookOptions{
-		Binary: binary, Unjudged: unjudged, Args: []string{"--flink-rest-url", restURL(s.url)},
-	})
+	options := controlplane.WebhookOptions{Binary: binary, Unjudged: unjudged, Args: []string{"--flink-rest-url", restURL(s.url)}}
+	webhook, err := s.cp.StartWebhook(ctx, options)
+	if err != nil {
+		return err
+	}
+	// Like all else here, a rehearsal may be slow for want of CPU.
+	options.Args, options.Values = append(options.Args, "--rehearsal-deadline=10m"), "webhook: {namespaceSelector: {matchLabels: {"+rehearsedLabel+": 'true'}}}"
+	rehearsals, err := s.cp.StartRehearsals(ctx, controlplane.RehearsalOptions{WebhookOptions: options})
 	if err != nil {
 		return err
 	}
 	if s.webhook != nil {
 		_ = s.webhook.Terminate() // It fails only if the process has ended.
+		err = s.rehearsals.Stop(ctx)
 	}
-	s.webhook = webhook
-	link := s.dir.Path("logs", "webhook.log")
-	return errors.Join(os.RemoveAll(link), os.Symlink(webhook.LogFile(), link))
+	s.webhook, s.rehearsals = webhook, rehearsals
+	for name, replica := range map[string]*controlplane.Webhook{"webhook.log": webhook, "rehearsals.log": rehearsals.Replicas[0]} {
+		link := s.dir.Path("logs", name)
+		err = errors.Join(err, os.RemoveAll(link), os.Symlink(replica.LogFile(), link))
+	}
+	return err
 }
 
 func (s *server) routes() http.Handler {

@@ -28,6 +28,15 @@ var sources embed.FS
 // oldest is the release that the Java sources are compiled against, so that one jar runs on all.
 const oldest = "v1_19"
 
+// The tags of the images that lack something. Any other has it all.
+const (
+	Missing  = "missing" // never pulls
+	NoJar    = "no-jar"
+	NoPlugin = "no-plugin"
+)
+
+const passThrough = "#!/bin/sh\nexec \"$@\"\n"
+
 // Images holds what has been built, in a folder that outlasts a run.
 type Images struct {
 	dir      string
@@ -60,7 +69,7 @@ func Build(ctx context.Context) (*Images, error) {
 	if err := errors.Join(os.RemoveAll(i.dir), os.CopyFS(i.dir, sources)); err != nil {
 		return nil, err
 	}
-	if err := i.compile(ctx, "runtime", jars); err != nil {
+	if err := errors.Join(i.compile(ctx, "runtime", jars), i.compile(ctx, "plugin", jars), os.WriteFile(i.script(), []byte(passThrough), 0o700)); err != nil {
 		return nil, err
 	}
 	return i, i.compile(ctx, "job", jars, "--main-class", "Counter")
@@ -81,8 +90,30 @@ func (i *Images) compile(ctx context.Context, name string, classPath []string, j
 // JobJar holds the test jobs. The sources in java/job describe their arguments and their output.
 func (i *Images) JobJar() string { return filepath.Join(i.dir, "job.jar") }
 
-// RuntimeJar serves s3: paths from a local folder.
-func (i *Images) RuntimeJar() string { return filepath.Join(i.dir, "runtime.jar") }
+// PluginJar serves s3: paths from a local folder.
+func (i *Images) PluginJar() string { return filepath.Join(i.dir, "plugin.jar") }
+
+func (i *Images) script() string { return filepath.Join(i.dir, "pass-through.sh") }
+
+// Files says where on this machine each file of an image is. It has the test job at each of jobJars.
+func (i *Images) Files(ctx context.Context, flinkVersion string, jobJars []string, noPlugin bool) (map[string]string, error) {
+	jars, err := i.ClassPath(ctx, flinkVersion)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{"/docker-entrypoint.sh": i.script(), "/opt/flink/bin/kubernetes-jobmanager.sh": i.script()}
+	lib, err := filepath.Glob(filepath.Join(filepath.Dir(jars[0]), "*.jar"))
+	for _, jar := range lib {
+		files["/opt/flink/lib/"+filepath.Base(jar)] = jar
+	}
+	for _, path := range jobJars {
+		files[path] = i.JobJar()
+	}
+	if !noPlugin {
+		files["/opt/flink/plugins/s3/"+strings.Replace(filepath.Base(jars[0]), "flink-dist", "flink-s3-fs-presto", 1)] = i.PluginJar()
+	}
+	return files, err
+}
 
 // ClassPath installs the release for a flinkVersion such as v1_20, if need be, and lists its jars.
 func (i *Images) ClassPath(ctx context.Context, flinkVersion string) ([]string, error) {
@@ -98,7 +129,7 @@ func (i *Images) ClassPath(ctx context.Context, flinkVersion string) ([]string, 
 			return nil, err
 		}
 	}
-	return append(jars, rpc, i.RuntimeJar()), nil
+	return append(jars, rpc, filepath.Join(i.dir, "runtime.jar")), nil
 }
 
 // distribution lists flink-dist, and then the jars for logging and SQL.

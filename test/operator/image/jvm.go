@@ -10,20 +10,25 @@ import (
 	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
-// Options are the JVM options of every process on the test bed. Names resolve through the
+// Properties are the options that no JVM on the test bed can do without. Names resolve through the
 // hosts file alone, so no process can reach a host by a name that the bed did not give it.
+func (i *Images) Properties(hostsFile, buckets string) []string {
+	return []string{"-Djava.net.preferIPv4Stack=true", "-Djdk.net.hosts.file=" + hostsFile, "-Dbuckets=" + buckets}
+}
+
+// Options are all those of the JVMs that the test bed starts itself.
 func (i *Images) Options(hostsFile, buckets string) []string {
 	options := strings.Fields(`-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=1000
 		-XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=10000 -XX:-UsePerfData -Xss512k -Xms160m -Xmn48m -Xmx512m
 		-XX:MaxDirectMemorySize=1g -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xlog:disable
 		-XX:+UseTransparentHugePages
-		-Djava.net.preferIPv4Stack=true -Dlog4j2.disableJmx=true -Dpekko.scheduler.tick-duration=100ms
+		-Dlog4j2.disableJmx=true -Dpekko.scheduler.tick-duration=100ms
 		--add-exports=java.base/sun.net.util=ALL-UNNAMED --add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED`)
 	for name := range strings.FieldsSeq(`java.lang java.lang.reflect java.net java.io java.nio sun.nio.ch java.text java.time
 		java.util java.util.concurrent java.util.concurrent.atomic java.util.concurrent.locks`) {
 		options = append(options, "--add-opens=java.base/"+name+"=ALL-UNNAMED")
 	}
-	return append(options, "-Djdk.net.hosts.file="+hostsFile, "-Dbuckets="+buckets,
+	return append(append(options, i.Properties(hostsFile, buckets)...),
 		"-Djava.security.properties="+filepath.Join(i.dir, "java", "java.security"),
 		"-Dlog4j.configurationFile="+filepath.Join(i.dir, "java", "log4j2.properties"))
 }

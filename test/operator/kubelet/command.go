@@ -8,13 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/google/shlex"
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flink-guard/flink-guard/test/operator/image"
 )
@@ -33,11 +31,9 @@ const standaloneMemory = `cpu.cores=1 memory.network.min=32m memory.network.max=
 	memory.framework.heap.size=128m memory.framework.off-heap.size=128m memory.task.heap.size=128m memory.task.off-heap.size=0b
 	memory.jvm-metaspace.size=256m memory.jvm-overhead.min=192m memory.jvm-overhead.max=192m`
 
-// enter binds the machine's files into the root folder, and runs a program there. It is
+// enter makes the mounts of an fstab, and runs a program in a root folder. It is
 // niced, so that many starting JVMs cannot starve the control plane.
-const enter = `mount --rbind / "$0` + host + `" && exec nice unshare --root "$0" --wd /opt/flink "$@"`
-
-var flinkVersion = regexp.MustCompile(`version: '?(v\d_\d+)`)
+const enter = `mount --all --fstab "$0" && exec nice unshare --wd /opt/flink --root "$@"`
 
 type process struct {
 	*exec.Cmd
@@ -51,86 +47,81 @@ func (p process) ranJob() bool {
 	return bytes.Contains(log, []byte("from INITIALIZING to RUNNING"))
 }
 
-func (p *pod) command(ctx context.Context) (process, error) {
-	k := p.kubelet
-	main, err := p.entryPoint()
+// command runs Flink's own scripts as one JVM, and anything else as it is written.
+func (c *container) command(ctx context.Context, env []string) (p process, err error) {
+	k := c.kubelet
+	java, err := exec.LookPath("java")
+	if err == nil {
+		java, err = filepath.EvalSymlinks(java)
+	}
 	if err != nil {
-		return process{}, err
+		return p, err
 	}
-	// An image holds the Flink release that the spec says it does.
-	version := "v1_20"
-	if match := flinkVersion.FindStringSubmatch(p.flinkConfiguration()); match != nil {
-		version = match[1]
+	home, unshare := filepath.Dir(filepath.Dir(java)), []string{"--user", "--map-root-user", "--mount"}
+	var program []string
+	if c == c.main && len(c.spec.Args) > 0 {
+		program, p.sharing, err = c.jvm(ctx, home)
+		unshare = append(unshare, "sh", "-c", enter)
+	} else {
+		// Such a program reaches no address but its own, and its children end with it.
+		program, err = slices.Concat(c.spec.Command, c.spec.Args), c.layOut(ctx, home)
+		unshare = append(unshare, "--net", "--pid", "--fork", "--kill-child", "--mount-proc", "sh", "-c", "ip link set lo up && "+enter)
 	}
+	logFile := k.Dir.Log(c.Namespace, c.Name)
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(logFile), 0o750)); err != nil {
+		return p, err
+	}
+	p.Cmd = exec.CommandContext(c.active, "unshare", slices.Concat(unshare, []string{c.fstab(), c.root("/")}, program)...)
+	if p.sharing.Images != nil {
+		p.Cancel, p.WaitDelay = func() error { return p.Process.Signal(syscall.SIGTERM) }, grace
+	}
+	p.Env = append([]string{
+		"PATH=/opt/flink/bin:" + home + "/bin:" + os.Getenv("PATH") + ":/usr/sbin", "HOME=/tmp", "MALLOC_ARENA_MAX=2",
+		// An S3 client asks no cloud for credentials or buckets. The pod's own address has no such server.
+		"AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=http://" + c.ip + ":1",
+		"JAVA_HOME=" + home, "JAVA_TOOL_OPTIONS=" + strings.Join(k.Images.Properties(c.hosts(), k.Dir.Buckets()), " "),
+		"KUBECONFIG=/opt/flink/kubeconfig", "FLINK_HOME=/opt/flink",
+		"FLINK_CONF_DIR=/opt/flink/conf", "FLINK_LIB_DIR=/opt/flink/lib", "FLINK_PLUGINS_DIR=/opt/flink/plugins",
+	}, env...)
+	p.log, err = os.OpenFile(logFile, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	p.Stdout, p.Stderr = p.log, p.log
+	return p, err
+}
+
+// jvm takes Flink's jars from outside the container, as class data sharing needs the same paths each time.
+func (c *container) jvm(ctx context.Context, javaHome string) (program []string, sharing image.Sharing, err error) {
+	k, version := c.kubelet, c.flinkVersion()
 	classPath, err := k.Images.ClassPath(ctx, version)
 	if err != nil {
-		return process{}, err
+		return nil, sharing, err
 	}
-	java, err := exec.LookPath("java")
+	account, err := k.Client.ServiceAccount(ctx, c.Namespace, c.Spec.ServiceAccountName)
 	if err != nil {
-		return process{}, err
+		return nil, sharing, err
 	}
-	account, err := k.Client.ServiceAccount(ctx, p.Namespace, p.Spec.ServiceAccountName)
-	if err != nil {
-		return process{}, err
+	if err := errors.Join(c.layOut(ctx, append(slices.Clip(classPath), javaHome)...), os.Rename(account.Kubeconfig, c.root("/opt/flink/kubeconfig"))); err != nil {
+		return nil, sharing, err
 	}
-	logFile := k.Dir.Log(p.Namespace, p.Name)
-	err = errors.Join(os.Rename(account.Kubeconfig, p.root("/opt/flink/kubeconfig")), os.MkdirAll(filepath.Dir(logFile), 0o750))
-	for _, path := range append([]string{java, filepath.Dir(k.Images.JobJar())}, classPath...) {
-		err = errors.Join(err, p.share(path))
-	}
-	if err != nil {
-		return process{}, err
-	}
-	sharing := image.Sharing{Images: k.Images, Name: version + "-" + p.Labels["component"], ClassPath: classPath, ListFile: p.dir + "/classes"}
-	lib, _ := filepath.Glob(p.root("/opt/flink/lib/*.jar"))
-	args := slices.Concat([]string{"--user", "--map-root-user", "--mount", "sh", "-c", enter, p.root("/"), java},
-		k.Images.Options(p.hosts(), k.Dir.Buckets()),
-		[]string{sharing.Option(), "-cp", strings.ReplaceAll(strings.Join(slices.Concat(classPath, lib), ":"), p.root("/"), "")}, main)
-	cmd := exec.CommandContext(p.wanted, "unshare", args...)
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, grace
-	cmd.Env = p.environment()
-	log, err := os.OpenFile(logFile, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
-	cmd.Stdout, cmd.Stderr = log, log
-	return process{Cmd: cmd, log: log, sharing: sharing}, err
-}
-
-func (p *pod) environment() []string {
-	env := []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=/tmp", "MALLOC_ARENA_MAX=2", "KUBECONFIG=/opt/flink/kubeconfig", "FLINK_HOME=/opt/flink",
-		"FLINK_CONF_DIR=/opt/flink/conf", "FLINK_LIB_DIR=/opt/flink/lib", "FLINK_PLUGINS_DIR=/opt/flink/plugins",
-	}
-	for _, variable := range p.container.Env {
-		env = append(env, variable.Name+"="+p.valueOf(variable))
-	}
-	return env
-}
-
-func (p *pod) valueOf(variable corev1.EnvVar) string {
-	if from := variable.ValueFrom; from != nil && from.FieldRef != nil {
-		return map[string]string{
-			"status.podIP": p.ip, "spec.nodeName": "loopback", "metadata.name": p.Name, "metadata.namespace": p.Namespace,
-		}[from.FieldRef.FieldPath]
-	}
-	return variable.Value
+	main, err := c.entryPoint()
+	sharing = image.Sharing{Images: k.Images, Name: version + "-" + c.Labels["component"], ClassPath: classPath, ListFile: c.dir + "/classes"}
+	lib := slices.DeleteFunc(c.jobJars(), func(jar string) bool { return filepath.Dir(jar) != "/opt/flink/lib" })
+	return slices.Concat([]string{javaHome + "/bin/java"}, k.Images.Options(c.hosts(), k.Dir.Buckets()),
+		[]string{sharing.Option(), "-cp", strings.Join(slices.Concat(classPath, lib), ":")}, main), sharing, err
 }
 
 // entryPoint is the main class and arguments that the image's scripts would run, bound to the pod's address.
-func (p *pod) entryPoint() (_ []string, err error) {
+func (c *container) entryPoint() (_ []string, err error) {
 	var args []string
-	for _, arg := range p.container.Args {
-		args = append(args, strings.ReplaceAll(arg, "$(_POD_IP_ADDRESS)", p.ip))
+	for _, arg := range c.spec.Args {
+		args = append(args, strings.ReplaceAll(arg, "$(_POD_IP_ADDRESS)", c.ip))
 	}
 	if len(args) == 3 && args[0] == "bash" {
 		if args, err = shlex.Split(args[2]); err != nil {
 			return nil, err
 		}
 	}
-	if len(args) == 0 {
-		return nil, errors.New("the test bed runs only Flink and ZooKeeper")
-	}
-	settings := defines("", patient+fmt.Sprintf(" jobmanager.bind-host=%s rest.bind-address=%[1]s taskmanager.bind-host=%[1]s", p.ip))
-	taskManager := slices.Concat(settings, defines("taskmanager.", "host="+p.ip))
+	settings := defines("", patient+fmt.Sprintf(" jobmanager.bind-host=%s rest.bind-address=%[1]s taskmanager.bind-host=%[1]s", c.ip))
+	taskManager := slices.Concat(settings, defines("taskmanager.", "host="+c.ip))
 	run := func(class string, args ...[]string) ([]string, error) {
 		return append([]string{"org.apache.flink." + class}, slices.Concat(args...)...), nil
 	}
@@ -151,8 +142,8 @@ func (p *pod) entryPoint() (_ []string, err error) {
 	case script == "taskmanager":
 		return run("runtime.taskexecutor.TaskManagerRunner", configDir, taskManager, defines("taskmanager.", standaloneMemory))
 	case script == "zookeeper":
-		config := "dataDir=/tmp/zookeeper\nclientPort=2181\nadmin.enableServer=false\ntickTime=10000\nclientPortAddress=" + p.ip
-		if err := os.WriteFile(p.root("/tmp/zoo.cfg"), []byte(config), 0o600); err != nil {
+		config := "dataDir=/tmp/zookeeper\nclientPort=2181\nadmin.enableServer=false\ntickTime=10000\nclientPortAddress=" + c.ip
+		if err := os.WriteFile(c.root("/tmp/zoo.cfg"), []byte(config), 0o600); err != nil {
 			return nil, err
 		}
 		return run("shaded.zookeeper3.org.apache.zookeeper.server.ZooKeeperServerMain", []string{"/tmp/zoo.cfg"})

@@ -1,8 +1,12 @@
 package kubelet
 
 import (
+	"compress/gzip"
 	"context"
+	"encoding/base64"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,113 +14,133 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flink-guard/flink-guard/test/controlplane"
+	"github.com/flink-guard/flink-guard/test/operator/image"
 )
 
 // host is where a container sees the machine's own files. Links lead there from its root folder.
 const host = "/.host"
 
-func (p *pod) root(path string) string { return filepath.Join(p.dir, "root", path) }
+func (c *container) root(path string) string { return filepath.Join(c.dir, c.spec.Name+".root", path) }
 
-// mount makes the container's root folder anew: its volumes, the image's files, and the machine's programs.
-func (p *pod) mount(ctx context.Context) error {
-	if err := os.RemoveAll(p.root("/")); err != nil {
-		return err
+// fstab lists the container's mounts.
+func (c *container) fstab() string { return filepath.Join(c.dir, c.spec.Name+".fstab") }
+
+// layOut makes the container's root folder anew: the image's files, its volumes, and the machine's programs.
+func (c *container) layOut(ctx context.Context, shared ...string) error {
+	out := c.kubelet.Dir.Out(c.Namespace)
+	err := os.RemoveAll(c.root("/"))
+	for _, dir := range []string{c.root(host), c.root("/tmp"), c.root("/opt/flink/plugins"), out} {
+		err = errors.Join(err, os.MkdirAll(dir, 0o750))
 	}
-	out := p.kubelet.Dir.Out(p.Namespace)
-	for _, dir := range []string{p.root(host), p.root("/tmp"), p.root("/opt/flink/lib"), p.root("/opt/flink/plugins"), out} {
-		if err := os.MkdirAll(dir, 0o750); err != nil {
-			return err
+	mounts := fmt.Sprintf("/ %s none rbind\n", c.root(host))
+	bind := func(from, to string, readOnly bool) {
+		if info, _ := os.Stat(from); info == nil || info.IsDir() {
+			err = errors.Join(err, os.MkdirAll(from, 0o750), os.MkdirAll(c.root(to), 0o750))
+		} else {
+			err = errors.Join(err, c.touch(to))
 		}
+		mounts += fmt.Sprintf("%s %s none bind,X-mount.mkdir,%s\n", from, c.root(to), map[bool]string{true: "ro", false: "rw"}[readOnly])
 	}
-	for _, mount := range p.container.VolumeMounts {
-		at := slices.IndexFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })
-		if err := p.mountVolume(ctx, p.Spec.Volumes[at], mount); err != nil {
-			return err
-		}
+	files, imageErr := c.imageFiles(ctx)
+	for path, from := range files {
+		bind(from, path, true)
 	}
-	err := errors.Join(os.Symlink(host+out, p.root("/opt/flink/out")), p.placeJars())
+	// As in a real container, a volume hides what lies under it.
+	for _, mount := range slices.SortedFunc(slices.Values(c.spec.VolumeMounts), func(a, b corev1.VolumeMount) int { return strings.Compare(a.MountPath, b.MountPath) }) {
+		volume := c.Spec.Volumes[slices.IndexFunc(c.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
+		bind(filepath.Join(c.volumeDir(volume), mount.SubPath), mount.MountPath, mount.ReadOnly || volume.ConfigMap != nil || volume.Secret != nil)
+	}
+	err = errors.Join(err, imageErr, os.WriteFile(c.fstab(), []byte(mounts), 0o600),
+		os.Symlink(host+out, c.root("/opt/flink/out")), c.touch(c.spec.TerminationMessagePath))
+
 	entries, readErr := os.ReadDir("/")
 	for _, entry := range entries {
 		if name := entry.Name(); name != "tmp" && name != "opt" {
-			err = errors.Join(err, p.share("/"+name))
+			shared = append(shared, "/"+name)
 		}
 	}
-	return errors.Join(err, readErr, p.share(string(p.kubelet.Dir)))
+	for _, path := range append(shared, string(c.kubelet.Dir), filepath.Dir(c.kubelet.Images.JobJar())) {
+		err = errors.Join(err, c.share(path))
+	}
+	return errors.Join(err, readErr)
 }
 
-func (p *pod) mountVolume(ctx context.Context, volume corev1.Volume, mount corev1.VolumeMount) error {
-	to := p.root(mount.MountPath)
-	if err := os.MkdirAll(filepath.Dir(to), 0o750); err != nil {
-		return err
-	}
-	switch {
-	case volume.PersistentVolumeClaim != nil:
-		claim := filepath.Join(p.kubelet.Dir.Claim(p.Namespace, volume.PersistentVolumeClaim.ClaimName), mount.SubPath)
-		return errors.Join(os.MkdirAll(claim, 0o750), os.Symlink(host+claim, to))
-	case volume.HostPath != nil:
-		return os.Symlink(host+volume.HostPath.Path, to)
-	case volume.ConfigMap != nil:
-		configMap, err := p.kubelet.Client.Clientset.CoreV1().ConfigMaps(p.Namespace).Get(ctx, volume.ConfigMap.Name, metav1.GetOptions{})
-		if err != nil {
-			return err
-		}
-		err = os.MkdirAll(to, 0o750)
-		for name, text := range configMap.Data {
-			err = errors.Join(err, os.WriteFile(filepath.Join(to, name), []byte(text), 0o600))
-		}
-		return err
-	}
-	return os.MkdirAll(to, 0o750)
+func (c *container) touch(path string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(c.root(path)), 0o750), os.WriteFile(c.root(path), nil, 0o600))
 }
 
-var localJar = regexp.MustCompile(`(?:local|file):/*(/[^\s'";,\]]+\.jar)`)
+// imageFiles says where on the machine each file of the container's image is.
+func (c *container) imageFiles(ctx context.Context) (map[string]string, error) {
+	if c.spec.Image == controlplane.GuardImage {
+		return map[string]string{"/usr/local/bin/flink-guard": c.kubelet.Guard}, nil
+	}
+	return c.kubelet.Images.Files(ctx, c.flinkVersion(), c.jobJars(), c.tagged(image.NoPlugin))
+}
 
-// placeJars gives the image the test job at each local path that Flink's configuration names,
-// or else, in standalone mode, in usrlib. As in a real container, a volume hides what lies under it.
-func (p *pod) placeJars() error {
-	var paths []string
-	for _, match := range localJar.FindAllStringSubmatch(p.flinkConfiguration(), -1) {
+var (
+	localJar     = regexp.MustCompile(`(?:local|file):/*(/[^\s'";,\]\\]+\.jar)`)
+	flinkVersion = regexp.MustCompile(`(?:version: '?|"flinkVersion":")(v\d_\d+)`)
+)
+
+// flinkVersion is the release that the spec says the image holds.
+func (p *pod) flinkVersion() string {
+	if match := flinkVersion.FindStringSubmatch(p.description()); match != nil {
+		return match[1]
+	}
+	return "v1_20"
+}
+
+// jobJars are where the image has the test job: at each local path that the spec names, or else, in standalone mode, in usrlib.
+func (c *container) jobJars() (paths []string) {
+	if c.tagged(image.NoJar) {
+		return nil
+	}
+	description := c.description()
+	for _, match := range localJar.FindAllStringSubmatch(description, -1) {
 		paths = append(paths, match[1])
 	}
-	if len(paths) == 0 && p.Labels["type"] == "flink-standalone-kubernetes" {
-		paths = []string{"/opt/flink/usrlib/job.jar"}
+	if len(paths) == 0 && (c.Labels["type"] == "flink-standalone-kubernetes" || strings.Contains(description, `"mode":"standalone"`)) {
+		return []string{"/opt/flink/usrlib/job.jar"}
 	}
-	jar, err := os.ReadFile(p.kubelet.Images.JobJar())
-	for _, path := range paths {
-		hidden := slices.ContainsFunc(p.container.VolumeMounts, func(m corev1.VolumeMount) bool {
-			return strings.HasPrefix(path, filepath.Clean(m.MountPath)+"/")
-		})
-		if !hidden {
-			err = errors.Join(err, os.MkdirAll(filepath.Dir(p.root(path)), 0o750), os.WriteFile(p.root(path), jar, 0o600))
-		}
-	}
-	return err
+	return paths
 }
 
-func (p *pod) flinkConfiguration() string {
-	flat, _ := os.ReadFile(p.root("/opt/flink/conf/flink-conf.yaml")) // One of the two is there.
-	nested, _ := os.ReadFile(p.root("/opt/flink/conf/config.yaml"))
+// description is the pod's Flink configuration or, for a rehearsal, the resources that it is told of.
+func (p *pod) description() string {
+	for _, variable := range p.main.spec.Env {
+		if variable.Name != "FLINK_GUARD_REHEARSAL" {
+			continue
+		}
+		if unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(variable.Value))); err == nil {
+			text, _ := io.ReadAll(unpacked)
+			return string(text)
+		}
+	}
+	dir := p.volumeDir(corev1.Volume{Name: "flink-config-volume"})
+	flat, _ := os.ReadFile(dir + "/flink-conf.yaml") // One of the two is there.
+	nested, _ := os.ReadFile(dir + "/config.yaml")
 	return string(flat) + string(nested)
 }
 
 // share shows the container a path of the machine, around whatever the container has there already.
-func (p *pod) share(path string) error {
+func (c *container) share(path string) error {
 	for dir := filepath.Dir(path); dir != "/"; dir = filepath.Dir(dir) {
-		if _, err := os.Readlink(p.root(dir)); err == nil {
+		if _, err := os.Readlink(c.root(dir)); err == nil {
 			return nil
 		}
 	}
-	own, err := os.Lstat(p.root(path))
+	own, err := os.Lstat(c.root(path))
 	if err != nil {
-		return errors.Join(os.MkdirAll(filepath.Dir(p.root(path)), 0o750), os.Symlink(host+path, p.root(path)))
+		return errors.Join(os.MkdirAll(filepath.Dir(c.root(path)), 0o750), os.Symlink(host+path, c.root(path)))
 	}
 	if !own.IsDir() {
 		return nil
 	}
 	entries, _ := os.ReadDir(path) // What cannot be read is not shared.
 	for _, entry := range entries {
-		err = errors.Join(err, p.share(filepath.Join(path, entry.Name())))
+		err = errors.Join(err, c.share(filepath.Join(path, entry.Name())))
 	}
 	return err
 }

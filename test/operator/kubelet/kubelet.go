@@ -1,5 +1,5 @@
-// Package kubelet stands in for the scheduler, the kubelet and cluster DNS. It runs the main
-// container of each Flink pod as a local JVM, with a loopback address and a root folder of its own.
+// Package kubelet stands in for the scheduler, the kubelet and cluster DNS. It runs each pod's init
+// containers and its main container as local processes, each with a root folder of its own. Sidecars do not run.
 // Of the project it imports only test/operator/image and test/controlplane.
 package kubelet
 
@@ -57,6 +57,8 @@ type Kubelet struct {
 	Client *controlplane.Client
 	Images *image.Images
 	Dir    Dir
+	// Guard is the flink-guard binary, which is all that controlplane.GuardImage holds.
+	Guard string
 
 	mu       sync.Mutex
 	pods     map[types.UID]*pod
@@ -115,6 +117,8 @@ func (k *Kubelet) onPod(ctx context.Context, object *corev1.Pod, gone bool) {
 	switch {
 	case known && ending:
 		p.delete()
+	case known:
+		p.limit(object.Spec.ActiveDeadlineSeconds)
 	case !known && !ending && object.Spec.NodeName == "":
 		k.started++
 		p = newPod(ctx, k, object, fmt.Sprintf("127.%d.%d.%d", k.network, k.started/250%250, k.started%250+1))

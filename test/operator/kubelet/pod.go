@@ -3,6 +3,7 @@ package kubelet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"regexp"
@@ -17,7 +18,7 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/flink-guard/flink-guard/test/controlplane"
+	"github.com/flink-guard/flink-guard/test/operator/image"
 )
 
 const (
@@ -25,32 +26,63 @@ const (
 	backOff = 5 * time.Minute
 	// grace is longer than a pod's, since a JVM on a busy machine must still shut down in order.
 	grace = 2 * time.Minute
+	// maxMessage is how much of the end of a termination message is kept.
+	maxMessage = 4 << 10
 )
 
 type pod struct {
 	*corev1.Pod
 	kubelet   *Kubelet
-	container corev1.Container
+	inits     []*container
+	main      *container
 	ip, dir   string
 	scheduled bool // guarded by the kubelet's mutex
+	started   time.Time
 
 	wanted context.Context // ends when the pod is deleted
 	delete context.CancelFunc
+	active context.Context // also ends at its deadline
+	expire context.CancelFunc
+}
 
-	restarts int32
-	last     corev1.ContainerState
+type container struct {
+	*pod
+	spec   corev1.Container
+	status corev1.ContainerStatus
 }
 
 func newPod(ctx context.Context, k *Kubelet, object *corev1.Pod, ip string) *pod {
-	at := slices.IndexFunc(object.Spec.Containers, func(c corev1.Container) bool { return c.Name == "flink-main-container" })
-	p := &pod{Pod: object, kubelet: k, container: object.Spec.Containers[max(at, 0)], ip: ip, dir: k.Dir.Path("pods", ip)}
+	p := &pod{Pod: object, kubelet: k, ip: ip, dir: k.Dir.Path("pods", ip), started: time.Now()}
 	p.wanted, p.delete = context.WithCancel(ctx)
+	p.active, p.expire = context.WithCancel(p.wanted)
+	p.limit(object.Spec.ActiveDeadlineSeconds)
+	reason := "ContainerCreating"
+	if len(object.Spec.InitContainers) > 0 {
+		reason = "PodInitializing"
+	}
+	add := func(spec corev1.Container) *container {
+		return &container{spec: spec, pod: p, status: corev1.ContainerStatus{Name: spec.Name, Image: spec.Image, State: waiting(reason, "")}}
+	}
+	for _, spec := range object.Spec.InitContainers {
+		if spec.RestartPolicy == nil {
+			p.inits = append(p.inits, add(spec))
+		}
+	}
+	at := slices.IndexFunc(object.Spec.Containers, func(c corev1.Container) bool { return c.Name == "flink-main-container" })
+	p.main = add(object.Spec.Containers[max(at, 0)])
 	return p
 }
 
-func (p *pod) api() typedv1.PodInterface {
-	return p.kubelet.Client.Clientset.CoreV1().Pods(p.Namespace)
+// limit takes the pod's activeDeadlineSeconds, which an update can only lower.
+func (p *pod) limit(seconds *int64) {
+	if seconds != nil {
+		time.AfterFunc(time.Until(p.started.Add(time.Duration(*seconds)*time.Second)), p.expire)
+	}
 }
+
+func (p *pod) core() typedv1.CoreV1Interface { return p.kubelet.Client.Clientset.CoreV1() }
+
+func (p *pod) api() typedv1.PodInterface { return p.core().Pods(p.Namespace) }
 
 func (p *pod) hosts() string { return p.dir + "/hosts" }
 
@@ -58,7 +90,7 @@ func (p *pod) hosts() string { return p.dir + "/hosts" }
 func (p *pod) run(ctx context.Context) {
 	if err := p.live(ctx); err != nil && p.wanted.Err() == nil {
 		slog.Error("running a pod", "namespace", p.Namespace, "pod", p.Name, "error", err)
-		p.wait(ctx, "CreateContainerError", err.Error())
+		p.main.become(ctx, waiting("CreateContainerError", err.Error()))
 	}
 	<-p.wanted.Done()
 	p.kubelet.change(func() { p.scheduled = false })
@@ -68,7 +100,7 @@ func (p *pod) run(ctx context.Context) {
 }
 
 func (p *pod) live(ctx context.Context) error {
-	namespace, err := p.kubelet.Client.Clientset.CoreV1().Namespaces().Get(ctx, p.Namespace, metav1.GetOptions{})
+	namespace, err := p.core().Namespaces().Get(ctx, p.Namespace, metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
@@ -81,41 +113,85 @@ func (p *pod) live(ctx context.Context) error {
 		return err
 	}
 	p.kubelet.change(func() { p.scheduled = true })
-	if strings.HasSuffix(p.container.Image, ":missing") {
-		p.wait(ctx, "ImagePullBackOff", "Back-off pulling image "+p.container.Image)
-		return nil
-	}
-	for p.wanted.Err() == nil {
-		if err := p.mount(ctx); err != nil {
-			p.wait(ctx, "ContainerCreating", err.Error())
-			p.sleep(time.Second)
-			continue
-		}
-		if p.last, err = p.runContainer(ctx); err != nil || p.wanted.Err() != nil {
+	for _, c := range append(p.inits, p.main) {
+		if err := c.live(ctx); err != nil {
 			return err
 		}
-		if p.Spec.RestartPolicy == corev1.RestartPolicyNever {
-			p.report(ctx, corev1.PodFailed, p.last, false)
-			return nil
+		if !c.succeeded() {
+			break
 		}
-		if p.restarts > 0 {
-			p.wait(ctx, "CrashLoopBackOff", "back-off restarting failed container")
-			p.sleep(backOff)
-		}
-		p.restarts++
+	}
+	if p.wanted.Err() == nil && p.active.Err() != nil {
+		p.report(ctx)
 	}
 	return nil
 }
 
+func (c *container) succeeded() bool {
+	return c.status.State.Terminated != nil && c.status.State.Terminated.ExitCode == 0
+}
+
+// live returns once the container will not be started again.
+func (c *container) live(ctx context.Context) error {
+	for c.active.Err() == nil {
+		env, ready := c.prepare(ctx)
+		if !ready {
+			continue
+		}
+		ended, err := c.runOnce(ctx, env)
+		if err != nil || c.wanted.Err() != nil {
+			return err
+		}
+		if c.status.State = ended; c.Spec.RestartPolicy == corev1.RestartPolicyNever || (c != c.main && c.succeeded()) {
+			c.report(ctx)
+			return nil
+		}
+		if c.status.LastTerminationState = ended; c.status.RestartCount > 0 {
+			c.become(ctx, waiting("CrashLoopBackOff", "back-off restarting failed container"))
+			c.sleep(backOff)
+		}
+		c.status.RestartCount++
+	}
+	return nil
+}
+
+// prepare gets the container's volumes, image and variables. If it cannot, it says why in the kubelet's words, and lets some time pass.
+func (c *container) prepare(ctx context.Context) (env []string, ready bool) {
+	if err := c.fillVolumes(ctx); err != nil {
+		c.report(ctx)
+		c.warn(ctx, "FailedMount", err.Error())
+		c.sleep(time.Second)
+		return nil, false
+	}
+	if c.tagged(image.Missing) {
+		why := fmt.Sprintf("rpc error: code = NotFound desc = failed to pull and unpack image %q: failed to resolve reference %[1]q: %[1]s: not found", c.spec.Image)
+		c.warn(ctx, "Failed", fmt.Sprintf("Failed to pull image %q: %s", c.spec.Image, why))
+		c.become(ctx, waiting("ErrImagePull", why))
+		c.sleep(time.Second)
+		c.become(ctx, waiting("ImagePullBackOff", fmt.Sprintf("Back-off pulling image %q: ErrImagePull: %s", c.spec.Image, why)))
+		<-c.active.Done()
+		return nil, false
+	}
+	env, err := c.variables(ctx)
+	if err != nil {
+		c.warn(ctx, "Failed", "Error: "+err.Error())
+		c.become(ctx, waiting("CreateContainerConfigError", err.Error()))
+		c.sleep(time.Second)
+	}
+	return env, err == nil
+}
+
+func (c *container) tagged(tag string) bool { return strings.HasSuffix(c.spec.Image, ":"+tag) }
+
 func (p *pod) sleep(d time.Duration) {
 	select {
-	case <-p.wanted.Done():
+	case <-p.active.Done():
 	case <-time.After(d):
 	}
 }
 
-func (p *pod) runContainer(ctx context.Context) (corev1.ContainerState, error) {
-	process, err := p.command(ctx)
+func (c *container) runOnce(ctx context.Context, env []string) (corev1.ContainerState, error) {
+	process, err := c.command(ctx, env)
 	if err != nil {
 		return corev1.ContainerState{}, err
 	}
@@ -123,32 +199,38 @@ func (p *pod) runContainer(ctx context.Context) (corev1.ContainerState, error) {
 	if err := process.Start(); err != nil {
 		return corev1.ContainerState{}, err
 	}
-	probing, stopProbing := context.WithCancel(p.wanted)
+	probing, stopProbing := context.WithCancel(c.active)
 	probed := make(chan struct{})
 	started := metav1.Now()
 	go func() {
 		defer close(probed)
-		p.probe(probing, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: started}})
+		c.probe(probing, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: started}})
 	}()
 	stopKilling := context.AfterFunc(ctx, func() { _ = process.Process.Signal(syscall.SIGKILL) })
 	_ = process.Wait() // The exit code says how it ended.
 	stopKilling()
 	stopProbing()
 	<-probed
-	if err := p.expireLease(ctx); err != nil && ctx.Err() == nil {
-		slog.Error("ending a lease", "namespace", p.Namespace, "pod", p.Name, "error", err)
+	c.status.Ready = false
+	if err := c.expireLease(ctx); err != nil && ctx.Err() == nil {
+		slog.Error("ending a lease", "namespace", c.Namespace, "pod", c.Name, "error", err)
 	}
 	state := process.ProcessState
-	slog.Info("container ended", "namespace", p.Namespace, "pod", p.Name, "code", state.ExitCode(),
+	slog.Info("container ended", "namespace", c.Namespace, "pod", c.Name, "container", c.spec.Name, "code", state.ExitCode(),
 		"cpu", state.UserTime()+state.SystemTime(), "age", time.Since(started.Time).Round(time.Second))
-	if p.wanted.Err() != nil && process.ranJob() {
+	if c.wanted.Err() != nil && process.ranJob() {
 		if err := process.sharing.Archive(ctx); err != nil {
 			slog.Error("archiving classes", "error", err)
 		}
 	}
-	return corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
-		ExitCode: int32(state.ExitCode()), Reason: "Error", StartedAt: started, FinishedAt: metav1.Now(),
-	}}, nil
+	message, _ := os.ReadFile(c.root(c.spec.TerminationMessagePath)) // The container may have removed it.
+	ended := &corev1.ContainerStateTerminated{
+		ExitCode: int32(state.ExitCode()), Reason: "Error", Message: string(message[max(len(message)-maxMessage, 0):]), StartedAt: started, FinishedAt: metav1.Now(),
+	}
+	if state.Success() {
+		ended.Reason = "Completed"
+	}
+	return corev1.ContainerState{Terminated: ended}, nil
 }
 
 var renewTime = regexp.MustCompile(`"renewTime":"\d{4}`)
@@ -166,7 +248,7 @@ func (p *pod) expireLease(ctx context.Context) error {
 	if p.Labels["component"] != "jobmanager" {
 		return nil
 	}
-	configMaps := p.kubelet.Client.Clientset.CoreV1().ConfigMaps(p.Namespace)
+	configMaps := p.core().ConfigMaps(p.Namespace)
 	return client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		lock, err := configMaps.Get(ctx, p.Labels["app"]+"-cluster-config-map", metav1.GetOptions{})
 		if err != nil {
@@ -176,62 +258,4 @@ func (p *pod) expireLease(ctx context.Context) error {
 		_, err = configMaps.Update(ctx, lock, metav1.UpdateOptions{})
 		return err
 	}))
-}
-
-// probe honours the startup probe, as the operator tells from readiness whether a JobManager ever started.
-func (p *pod) probe(ctx context.Context, running corev1.ContainerState) {
-	if probe := p.container.StartupProbe; probe != nil && probe.HTTPGet != nil {
-		p.report(ctx, corev1.PodRunning, running, false)
-		for !answers(ctx, "http://"+p.ip+":8081"+probe.HTTPGet.Path) {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(time.Second):
-			}
-		}
-	}
-	p.report(ctx, corev1.PodRunning, running, true)
-}
-
-func (p *pod) wait(ctx context.Context, reason, message string) {
-	phase := corev1.PodPending
-	if p.last.Terminated != nil {
-		phase = corev1.PodRunning
-	}
-	p.report(ctx, phase, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}}, false)
-}
-
-func (p *pod) report(ctx context.Context, phase corev1.PodPhase, state corev1.ContainerState, ready bool) {
-	readiness := corev1.ConditionFalse
-	if ready {
-		readiness = corev1.ConditionTrue
-	}
-	now := metav1.Now()
-	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		stored, err := p.api().Get(ctx, p.Name, metav1.GetOptions{})
-		if err != nil || stored.UID != p.UID {
-			return err
-		}
-		status := &stored.Status
-		status.Phase, status.PodIP, status.HostIP, status.StartTime = phase, p.ip, "127.0.0.1", &p.CreationTimestamp
-		status.Conditions = []corev1.PodCondition{
-			{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: p.CreationTimestamp},
-			{Type: corev1.ContainersReady, Status: readiness, LastTransitionTime: now},
-			{Type: corev1.PodReady, Status: readiness, LastTransitionTime: now},
-		}
-		status.ContainerStatuses = []corev1.ContainerStatus{{
-			Name: p.container.Name, Image: p.container.Image, Ready: ready, Started: &ready,
-			RestartCount: p.restarts, State: state, LastTerminationState: p.last,
-		}}
-		_, err = p.api().UpdateStatus(ctx, stored, metav1.UpdateOptions{})
-		return err
-	})
-	if err != nil && p.wanted.Err() == nil && ctx.Err() == nil {
-		slog.Error("writing a pod's status", "namespace", p.Namespace, "pod", p.Name, "error", err)
-	}
-}
-
-func answers(ctx context.Context, url string) bool {
-	_, err := controlplane.ReadURL(ctx, url)
-	return err == nil
 }

@@ -26,6 +26,8 @@ import (
 type Run struct {
 	Namespace string
 	Recording scenario.Recording
+	// Denied, if set, is called after a write has been denied, before it is pushed through.
+	Denied func()
 
 	bed        *bed.Bed
 	place      io.Closer

@@ -13,6 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/flink-guard/flink-guard/test/controlplane"
 )
 
 const (
@@ -101,7 +103,7 @@ func (r *Run) look(ctx context.Context) (view, error) {
 	for _, o := range objects {
 		v.resources = append(v.resources, parse(o))
 	}
-	pods, err := r.bed.Clientset.CoreV1().Pods(r.Namespace).List(ctx, metav1.ListOptions{})
+	pods, err := r.bed.Clientset.CoreV1().Pods(r.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "!" + controlplane.RehearsalLabel})
 	if err == nil {
 		v.pods = pods.Items
 	}
@@ -221,8 +223,26 @@ func (v view) fingerprint() string {
 var going = regexp.MustCompile(`job=(RUNNING|RESTARTING|FAILING|CREATED)|DEPLOYED|STABLE`)
 
 func waiting(pod corev1.Pod) string {
-	if statuses := pod.Status.ContainerStatuses; len(statuses) > 0 && statuses[0].State.Waiting != nil {
-		return statuses[0].State.Waiting.Reason
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if status.State.Waiting != nil {
+			return status.State.Waiting.Reason
+		}
 	}
 	return ""
+}
+
+// Lives names all that a restart would change: each job's id and attempts, and each pod with its restart count.
+func (r *Run) Lives(ctx context.Context) (lives []string, _ error) {
+	v, err := r.look(ctx)
+	for _, resource := range v.resources {
+		if id := resource.Status.JobStatus.JobID; id != "" {
+			lives = append(lives, fmt.Sprintf("job %s %s of generation %d", resource.name(), id, resource.object.GetGeneration()))
+		}
+	}
+	for _, pod := range v.pods {
+		for _, status := range pod.Status.ContainerStatuses {
+			lives = append(lives, fmt.Sprintf("pod %s with %d restarts, %s", pod.UID, status.RestartCount, pod.Status.Phase))
+		}
+	}
+	return append(lives, fmt.Sprint(len(r.output()), " attempts")), err
 }

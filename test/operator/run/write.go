@@ -10,10 +10,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/flink-guard/flink-guard/test/controlplane"
 	"github.com/flink-guard/flink-guard/test/operator/bed"
@@ -30,8 +32,14 @@ func (r *Run) write(ctx context.Context, record *scenario.Record, action scenari
 		return err
 	}
 	record.Live.Warned = ruleIDs(strings.Join(answer.Warnings, "\n"))
+	if r.bed.Rehearses {
+		record.Live.Message = strings.Join(answer.Warnings, "\n")
+	}
 	if _, message, denied := strings.Cut(answer.Message, "denied the request: "); denied {
 		record.Live.Denied, record.Live.Message = ruleIDs(message), message
+		if r.Denied != nil {
+			r.Denied()
+		}
 		if answer, err = r.send(ctx, r.bed.Unjudged, record, action); err != nil {
 			return err
 		}
@@ -54,21 +62,21 @@ func ruleIDs(text string) []string {
 	return slices.Compact(ids)
 }
 
-// send tries again if the operator wrote first, or if the webhook was too slow on a busy machine.
-func (r *Run) send(ctx context.Context, client *controlplane.Client, record *scenario.Record, action scenario.Action) (controlplane.Answer, error) {
-	var answer controlplane.Answer
-	var failure error
-	err := controlplane.Until(ctx, func() error {
-		if failure = r.prepare(ctx, record, action); failure != nil {
-			return nil
+var tryAgain = regexp.MustCompile(`failed calling webhook|the change is not stored yet|Timeout: `)
+
+// send tries again if the operator wrote first, if the webhook was too slow on a busy machine, or while a rehearsal runs.
+func (r *Run) send(ctx context.Context, client *controlplane.Client, record *scenario.Record, action scenario.Action) (answer controlplane.Answer, _ error) {
+	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+		if err := r.prepare(ctx, record, action); err != nil {
+			return false, err
 		}
 		answer = controlplane.Write(ctx, func(ctx context.Context) (*object, error) { return request(ctx, client, record, action) })
-		if answer.Code == http.StatusConflict || strings.Contains(answer.Message, "failed calling webhook") {
-			return answer.Err()
-		}
-		return nil
+		return answer.Code != http.StatusConflict && !tryAgain.MatchString(answer.Message), nil
 	})
-	return answer, errors.Join(failure, err)
+	if wait.Interrupted(err) {
+		err = errors.Join(err, answer.Err())
+	}
+	return answer, err
 }
 
 func request(ctx context.Context, client *controlplane.Client, record *scenario.Record, action scenario.Action) (*object, error) {

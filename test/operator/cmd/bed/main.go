@@ -26,6 +26,7 @@ type options struct {
 	parallel int
 	missing  bool
 	steps    int
+	rehearse bool
 	draining context.Context // ends with SIGUSR1
 }
 
@@ -37,17 +38,18 @@ func main() {
 	flags.IntVar(&o.parallel, "parallel", 4, "how many runs at once")
 	flags.BoolVar(&o.missing, "missing", false, "record only what has no recording, or has changed since")
 	flags.IntVar(&o.steps, "steps", 10, "the edits in each of the explorer's runs")
+	flags.BoolVar(&o.rehearse, "rehearse", false, "turn rehearsals on in each new namespace; give it --recordings too")
 	add := func(use, short string, args cobra.PositionalArgs, do func(context.Context, []string) error) {
 		root.AddCommand(&cobra.Command{Use: use, Short: short, Args: args, RunE: func(c *cobra.Command, args []string) error {
 			return do(c.Context(), args)
 		}})
 	}
 	add("serve FOLDER", "Run a bed, which others attach to with FLINK_BED=FOLDER", cobra.ExactArgs(1), serve)
-	add("webhook BINARY", "Move the bed to another build of the webhook", cobra.ExactArgs(1), attached(replaceWebhook))
-	add("namespace PREFIX", "Make a namespace in which jobs can run", cobra.ExactArgs(1), attached(namespace))
-	add("clean NAMESPACE", "Delete a namespace and its jobs at once", cobra.ExactArgs(1), attached(clean))
-	add("record REGEXP", "Run the written scenarios of matching names", cobra.ExactArgs(1), attached(o.record))
-	add("explore FIRST LAST", "Run the explorer on a range of seeds", cobra.ExactArgs(2), attached(o.explore))
+	add("webhook BINARY", "Move the bed to another build of the webhook", cobra.ExactArgs(1), o.attached(replaceWebhook))
+	add("namespace PREFIX", "Make a namespace in which jobs can run", cobra.ExactArgs(1), o.attached(namespace))
+	add("clean NAMESPACE", "Delete a namespace and its jobs at once", cobra.ExactArgs(1), o.attached(clean))
+	add("record REGEXP", "Run the written scenarios of matching names", cobra.ExactArgs(1), o.attached(o.record))
+	add("explore FIRST LAST", "Run the explorer on a range of seeds", cobra.ExactArgs(2), o.attached(o.explore))
 	add("show REGEXP", "Tell the recordings of matching names", cobra.ExactArgs(1), o.show)
 
 	// SIGUSR1 lets the runs under way finish, and starts no more.
@@ -60,13 +62,14 @@ func main() {
 	}
 }
 
-func attached(do func(context.Context, *bed.Bed, []string) error) func(context.Context, []string) error {
+func (o *options) attached(do func(context.Context, *bed.Bed, []string) error) func(context.Context, []string) error {
 	return func(ctx context.Context, args []string) error {
 		b, err := bed.Open(ctx)
 		if err != nil {
 			return err
 		}
 		defer b.Close()
+		b.Rehearses = o.rehearse
 		return do(ctx, b, args)
 	}
 }

@@ -20,7 +20,8 @@ import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
  * Counts in keyed state, and writes each count to the Output.
  *
  * <p>Arguments: max-parallelism=N, interval=MILLISECONDS, bounded (a second source, "once", that
- * ends at once), fail-in-main and fail-in-task. A job also fails for good if /opt/flink/out/fail is
+ * ends at once), fail-in-main, fail-in-task, needs=VARIABLE and other-state-type.
+ * A job also fails for good if /opt/flink/out/fail is
  * written after its main method ran.
  *
  * <p>For the operator NAME: NAME.uid=UID, NAME.hash=ID, NAME.max-parallelism=N, NAME.chain=new or
@@ -37,6 +38,9 @@ public class Counter {
     }
     if (ARGS.containsKey("fail-in-main")) {
       throw new IllegalStateException("told to fail");
+    }
+    if (given("needs").filter(name -> System.getenv(name) == null).isPresent()) {
+      throw new IllegalStateException("a variable is not set");
     }
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     given("max-parallelism").map(Integer::parseInt).ifPresent(env::setMaxParallelism);
@@ -99,6 +103,7 @@ public class Counter {
   static class Count extends RichMapFunction<Long, Long> {
     private final boolean fail;
     private final long submitted = System.currentTimeMillis();
+    private final Class<?> type = ARGS.containsKey("other-state-type") ? String.class : long[].class;
     private transient ValueState<long[]> state;
     private transient Output output;
 
@@ -107,8 +112,9 @@ public class Counter {
     }
 
     @Override
+    @SuppressWarnings("unchecked")
     public void open(OpenContext context) {
-      state = getRuntimeContext().getState(new ValueStateDescriptor<>("count", long[].class));
+      state = getRuntimeContext().getState(new ValueStateDescriptor<>("count", (Class<long[]>) type));
       output = new Output(getRuntimeContext().getJobInfo().getJobName());
     }
 

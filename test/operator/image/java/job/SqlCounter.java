@@ -8,7 +8,8 @@ import org.apache.flink.table.functions.FunctionContext;
 
 /**
  * Counts in a SQL aggregate, and writes each count to the Output. With the argument "plan" it runs
- * from a compiled plan, which the first such start writes.
+ * from a compiled plan, which the first such start writes. With "bad-sql" it names a column
+ * that is not there.
  */
 public class SqlCounter {
   private static final String INSERT = "INSERT INTO sink SELECT k, tally(k) FROM numbers GROUP BY k";
@@ -23,6 +24,8 @@ public class SqlCounter {
     if (List.of(args).contains("plan")) {
       tables.executeSql("COMPILE PLAN " + PLAN + " IF NOT EXISTS FOR " + INSERT);
       tables.executeSql("EXECUTE PLAN " + PLAN);
+    } else if (List.of(args).contains("bad-sql")) {
+      tables.executeSql(INSERT.replace("tally(k)", "tally(amount)"));
     } else {
       tables.executeSql(INSERT);
     }
