@@ -36,6 +36,7 @@ var suites = []suite{
 	{"preflight", (*bench).preflight},
 	{"state", (*bench).state},
 	{"run-job", (*bench).runJob},
+	{"rehearsal", (*bench).rehearsals},
 	{"check", (*bench).check},
 	{"requests", (*bench).otherRequests},
 	{"commands", (*bench).otherCommands},
