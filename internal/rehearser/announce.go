@@ -53,7 +53,8 @@ func newMetrics(registry prometheus.Registerer, running func() int) *metrics {
 
 // eventFor tells of a result on the resource that was rehearsed.
 func eventFor(r *record, o *rehearsal.Outcome) *corev1.Event {
-	kind, reason, text := corev1.EventTypeWarning, "RehearsalFailed", ""
+	var text string
+	kind, reason := corev1.EventTypeWarning, "RehearsalFailed"
 	switch {
 	case o.Fault != nil:
 		text = fmt.Sprintf("failed: the container %s does not start: %s", redact.Quote(o.Fault.Container), o.Fault.Cause)

@@ -24,9 +24,9 @@ var (
 )
 
 // recordOf is a pod as a replica reads it. All that it records happened at one time.
-func recordOf(t *testing.T, name string, at time.Time, outcome *rehearsal.Outcome, seen *answered) *record {
+func recordOf(t *testing.T, at time.Time, outcome *rehearsal.Outcome, seen *answered) *record {
 	t.Helper()
-	p := corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name, UID: "a", CreationTimestamp: metav1.NewTime(at), Annotations: map[string]string{}}}
+	p := corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "orders", UID: "a", CreationTimestamp: metav1.NewTime(at), Annotations: map[string]string{}}}
 	if outcome != nil {
 		p.Annotations[resultAnnotation] = encode(result{Outcome: *outcome, At: at})
 	}
@@ -57,7 +57,7 @@ func TestHowLongAResultCountsAndItsPodStays(t *testing.T) {
 		"a fault":                             {fault, &answered{}, 15 * time.Second, 2 * time.Minute},
 		"a creation":                          {pass, &answered{Created: true}, 3 * time.Second, time.Minute},
 	} {
-		r := recordOf(t, "orders", start, &c.outcome, c.seen)
+		r := recordOf(t, start, &c.outcome, c.seen)
 		outcome, counts := r.outcomeAt(start.Add(c.counts-time.Second), deadline)
 		c.outcome.Pod = "orders"
 		assert.Equal(t, c.outcome, outcome, name)
@@ -73,7 +73,7 @@ func TestHowLongAResultCountsAndItsPodStays(t *testing.T) {
 
 func TestAPodWithoutAResultBlocksOnlyUntilItsDeadline(t *testing.T) {
 	start := time.Now()
-	r := recordOf(t, "orders", start, nil, nil)
+	r := recordOf(t, start, nil, nil)
 	outcome, _ := r.outcomeAt(start.Add(deadline), deadline)
 	assert.True(t, outcome.Running)
 	outcome, counts := r.outcomeAt(start.Add(deadline+10*time.Second), deadline)
@@ -82,7 +82,7 @@ func TestAPodWithoutAResultBlocksOnlyUntilItsDeadline(t *testing.T) {
 }
 
 func TestAPodThatIsBeingDeletedDoesNotCount(t *testing.T) {
-	r := recordOf(t, "orders", time.Now(), &pass, nil)
+	r := recordOf(t, time.Now(), &pass, nil)
 	r.DeletionTimestamp = new(metav1.Now())
 	_, counts := r.outcomeAt(time.Now(), deadline)
 	assert.False(t, counts)
@@ -95,7 +95,7 @@ func TestAPodWithBrokenAnnotationsIsStillRemoved(t *testing.T) {
 }
 
 func TestTheEventSaysWhatCameOfIt(t *testing.T) {
-	r := recordOf(t, "orders", time.Now(), nil, nil)
+	r := recordOf(t, time.Now(), nil, nil)
 	r.Resource = corev1.ObjectReference{Namespace: "another", Name: "orders"}
 	for want, outcome := range map[string]rehearsal.Outcome{
 		"Normal RehearsalPassed The rehearsal in the pod orders passed":                                                     pass,

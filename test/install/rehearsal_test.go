@@ -192,6 +192,7 @@ func TestRehearsalsEverywhereWithACertificateFromOutside(t *testing.T) {
 
 func TestATokenLeavesAGitOpsToolNoDriftToFind(t *testing.T) {
 	const values = "rehearsal: {namespaces: [default], token: 0123456789abcdef0123456789abcdef}"
-	assert.Equal(t, template(values).Must(t), template(values).Must(t))
+	first := template(values).Must(t)
+	assert.Equal(t, first, template(values).Must(t))
 	cp.Kubectl(template(everyOption+values).Must(t), "apply", "--dry-run=server", "--validate=strict", "--warnings-as-errors", "--filename=-").Must(t)
 }
