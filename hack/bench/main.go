@@ -33,6 +33,7 @@ type suite struct {
 var suites = []suite{
 	{"server", (*bench).serverCPU},
 	{"apiserver", (*bench).throughAPIServer},
+	{"asking", (*bench).askingTheJob},
 	{"preflight", (*bench).preflight},
 	{"state", (*bench).state},
 	{"run-job", (*bench).runJob},
@@ -40,6 +41,7 @@ var suites = []suite{
 	{"check", (*bench).check},
 	{"requests", (*bench).otherRequests},
 	{"commands", (*bench).otherCommands},
+	{"state-commands", (*bench).stateCommands},
 	{"growth", (*bench).growth},
 	// These fill large clusters, which takes minutes each.
 	{"fleet", (*bench).fleet},
