@@ -44,7 +44,7 @@ func (b *bench) runJob(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	b.report.ratio("`preflight --run-job` of that job, against its restore on a MiniCluster", took["preflight"], took["restore"], 0)
+	b.report.ratio("`preflight --run-job` of that job, against its restore on a MiniCluster", took["preflight"], took["restore"], 0.5)
 	return b.largeState(ctx, job.Probe, image, shop)
 }
 
@@ -56,11 +56,12 @@ func (b *bench) largeState(ctx context.Context, probe *flinkprobe.Probe, image, 
 	config := map[string]string{
 		"state.backend": "rocksdb", "parallelism.default": fmt.Sprint(wideParallelism), "taskmanager.numberOfTaskSlots": fmt.Sprint(wideParallelism),
 		"execution.checkpointing.interval": "10 h", "state.checkpoints.dir": "file://" + probe.TempDir(),
+		"taskmanager.memory.managed.size": "1600m", "state.backend.rocksdb.use-bloom-filter": "true", // a MiniCluster's default would starve RocksDB
 	}
 	program := func(keys int) flinkprobe.Program {
 		return flinkprobe.Program{Classpath: []string{shop}, EntryClass: "shop.Shop", Args: []string{fmt.Sprint("source keys=", keys), "large value type=bytes"}}
 	}
-	var contenders []contender
+	var trials, contenders []contender
 	sizes := []int{20, 200, 1000}
 	for _, megabytes := range sizes {
 		savepoint, err := probe.RunProgram(config, program(megabytes*1e6/bytesOfAKey), flinkprobe.CanonicalSavepoint)
@@ -75,7 +76,10 @@ func (b *bench) largeState(ctx context.Context, probe *flinkprobe.Probe, image, 
 		untilRunning := maps.Clone(config)
 		delete(untilRunning, "execution.checkpointing.interval")
 		restore := restoreOf(probe, "Jars", untilRunning, savepoint, program(0).Words())
-		contenders = append(contenders, preflight.wallTime(ctx, fmt.Sprint("preflight", megabytes)), restore.wallTime(ctx, fmt.Sprint("restore", megabytes)))
+		trials = append(trials, preflight.cpuTime(ctx, fmt.Sprint(megabytes)))
+		if megabytes > sizes[0] {
+			contenders = append(contenders, preflight.wallTime(ctx, fmt.Sprint("preflight", megabytes)), restore.wallTime(ctx, fmt.Sprint("restore", megabytes)))
+		}
 	}
 	took, err := compare(b.slowRounds(), contenders...)
 	if err != nil {
@@ -84,7 +88,10 @@ func (b *bench) largeState(ctx context.Context, probe *flinkprobe.Probe, image, 
 	for _, megabytes := range sizes[1:] {
 		b.report.ratio(fmt.Sprintf("The same with %d MB of state in RocksDB", megabytes), took[fmt.Sprint("preflight", megabytes)], took[fmt.Sprint("restore", megabytes)], 0.1)
 	}
-	b.report.ratio("`preflight --run-job` with 1000 MB, against 20 MB", took["preflight1000"], took["preflight20"], 1.2)
+	if took, err = compare(b.rounds, trials...); err != nil {
+		return err
+	}
+	b.report.ratio("CPU time of `preflight --run-job` with 1000 MB, against 20 MB", took["1000"], took["20"], 1.2)
 	return nil
 }
 
