@@ -1,5 +1,5 @@
 # For a build with Docker. `make release` makes the same image without it, in hack/image.
-# docker buildx build --platform linux/amd64,linux/arm64 --build-arg VERSION=v0.2.0 --tag REGISTRY/flink-guard:0.2.0 --push .
+# docker buildx build --platform linux/amd64,linux/arm64 --build-arg VERSION=v0.3.0 --tag REGISTRY/flink-guard:0.3.0 --push .
 ARG GO_IMAGE=docker.io/library/golang:1.26
 
 # Go cross-compiles, so no stage runs under emulation.

@@ -9,7 +9,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -28,7 +28,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: flink-guard/templates/reporter/rbac.yaml
 apiVersion: v1
@@ -39,7 +39,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard-reporter
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: flink-guard/templates/certificates.yaml
 # The replicas fill it. RBAC cannot limit the right to create to one name, so the chart creates it.
@@ -51,7 +51,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 type: Opaque
 
 ---
@@ -64,7 +64,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 data:
   policy.yaml: |
     apiVersion: flink-guard.io/v1alpha1
@@ -79,7 +79,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [flink.apache.org]
     resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments]
@@ -121,7 +121,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [flink.apache.org]
     resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments, flinkstatesnapshots]
@@ -136,7 +136,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
@@ -154,7 +154,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard-reporter
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [flink.apache.org]
     resources: [flinkdeployments, flinksessionjobs, flinkbluegreendeployments]
@@ -197,7 +197,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard-reporter
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [openreports.io]
@@ -213,7 +213,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: flink-guard}
 subjects:
   - {kind: ServiceAccount, name: flink-guard, namespace: "flink-guard"}
@@ -226,7 +226,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard-reporter
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: flink-guard-reporter}
 subjects:
   - {kind: ServiceAccount, name: flink-guard-reporter, namespace: "flink-guard"}
@@ -240,7 +240,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [""]
     resources: [secrets]
@@ -256,7 +256,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: flink-guard}
 subjects:
   - {kind: ServiceAccount, name: flink-guard, namespace: "flink-guard"}
@@ -271,7 +271,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard-reporter
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selector:
     app.kubernetes.io/name: flink-guard-reporter
@@ -289,7 +289,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   selector:
     app.kubernetes.io/instance: flink-guard
@@ -308,7 +308,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: flink-guard
     app.kubernetes.io/name: flink-guard
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 2
   strategy:
@@ -324,7 +324,7 @@ spec:
       labels:
         app.kubernetes.io/instance: flink-guard
         app.kubernetes.io/name: flink-guard
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
         istio.io/dataplane-mode: none
       annotations:
         config.linkerd.io/skip-inbound-ports: "10250"
@@ -355,7 +355,7 @@ spec:
               app.kubernetes.io/name: flink-guard
       containers:
         - name: webhook
-          image: "flink-guard:0.2.0"
+          image: "flink-guard:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - --port=10250
@@ -413,7 +413,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard-reporter
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   replicas: 1
   strategy:
@@ -427,7 +427,7 @@ spec:
       labels:
         app.kubernetes.io/instance: flink-guard
         app.kubernetes.io/name: flink-guard-reporter
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
     spec:
       serviceAccountName: flink-guard-reporter
       securityContext:
@@ -436,7 +436,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: reporter
-          image: "flink-guard:0.2.0"
+          image: "flink-guard:0.3.0"
           imagePullPolicy: IfNotPresent
           command: [/usr/local/bin/flink-guard]
           args:
@@ -486,7 +486,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   annotations:
     flink-guard.io/certificates: self-managed
     flink-guard.io/operator: '{"serviceAccount":"flink-operator","users":[]}'
@@ -589,7 +589,7 @@ metadata:
   labels:
     app.kubernetes.io/name: flink-guard
     app.kubernetes.io/instance: "flink-guard"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   annotations:
     flink-guard.io/certificates: self-managed
     flink-guard.io/operator: '{"serviceAccount":"flink-operator","users":[]}'

@@ -15,16 +15,17 @@ func Maven(ctx context.Context, withDependencies bool, artifacts ...string) ([]s
 	if err != nil {
 		return nil, err
 	}
-	pom := "<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>test</artifactId><version>1</version><dependencies>"
+	var dependencies strings.Builder
+	exclusions := ""
+	if !withDependencies {
+		exclusions = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
+	}
 	for _, artifact := range artifacts {
 		parts := strings.Split(artifact, ":")
-		pom += fmt.Sprintf("<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>", parts[0], parts[1], parts[2])
-		if !withDependencies {
-			pom += "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
-		}
-		pom += "</dependency>"
+		fmt.Fprintf(&dependencies, "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>%s</dependency>", parts[0], parts[1], parts[2], exclusions)
 	}
-	pom += "</dependencies></project>"
+	pom := "<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>test</artifactId><version>1</version><dependencies>" +
+		dependencies.String() + "</dependencies></project>"
 	dir := filepath.Join(root, "bin", "flink", fmt.Sprintf("maven-%.6x", sha256.Sum256([]byte(pom))))
 	if err := os.MkdirAll(filepath.Dir(dir), 0o750); err != nil {
 		return nil, err

@@ -76,7 +76,8 @@ func TestRulesOfTheTrial(t *testing.T) {
 		{name: "some is left out", want: "note job-fails, warn not-checked", change: func(j *ranJob) {
 			const why = "it uses the network as it starts, which is blocked here"
 			j.tried.Gaps = []trial.Gap{
-				{States: count(j), Why: why, Fix: "have open() declare its state first"}, {States: trial.States{Operator: j.node(0)}, Why: why},
+				{States: count(j), Why: why, Fix: "have open() declare its state first"},
+				{States: trial.States{Operator: j.node(0)}, Why: why},
 				{States: trial.States{Operator: j.node(2)}, Why: why, Minor: true},
 			}
 		}},

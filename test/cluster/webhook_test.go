@@ -104,7 +104,7 @@ func TestWhatTheCacheCannotVouchForIsNotChecked(t *testing.T) {
 	ns, link := cp.Namespace(t), newLink(t)
 	session := cp.Put(t.Context(), deployment(t, ns, "session", stateDirs, "null")).Must(t)
 	status := fmt.Sprintf(`status: {reconciliationStatus: {lastStableSpec: %[1]q, lastReconciledSpec: %[1]q}}`, sample.JSON(sample.Object{"spec": session.Object["spec"]}))
-	session = cp.Patch(t.Context(), session, status, "status").Must(t)
+	cp.Patch(t.Context(), session, status, "status").Must(t)
 	link.refused.Store(new("flinksessionjobs"))
 	cp.Guard(t, controlplane.WebhookOptions{Args: []string{"--kubeconfig", link.kubeconfig(t)}, Policy: "rules: {not-checked: deny}"})
 	restart := func() controlplane.Result {

@@ -97,7 +97,7 @@ func TestKustomizeManifestsWork(t *testing.T) {
 	filled := strings.NewReplacer("DEPLOY", base, "PORT", in.service.port()).Replace(string(kustomization))
 	require.NoError(t, os.WriteFile(filepath.Join(overlay, "kustomization.yaml"), []byte(filled), 0o600))
 	cp.Kubectl("", "apply", "--kustomize", overlay).Must(t)
-	assert.Equal(t, "registry.example.com/flink-guard:0.2.0", in.podSpec().Containers[0].Image)
+	assert.Equal(t, "registry.example.com/flink-guard:0.3.0", in.podSpec().Containers[0].Image)
 
 	in.routeService()
 	in.start(1)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,15 +47,12 @@ func (p *probe) failure(stage trial.Stage, node *snapshot.Node, f finding) trial
 
 // doubt names something that this run lacks, that the job reached for, and that could bring such a failure about.
 func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
-	threw := func(matches func(string) bool) bool {
-		return slices.ContainsFunc(f.Thrown, func(t thrown) bool { return matches(t.Class) })
-	}
 	jars := p.Lacks.Jars
 	if stage != trial.InMain {
 		jars = cmp.Or(jars, p.Lacks.TaskManagerJars)
 	}
 	switch {
-	case by&network != 0 && (f.Touched.Network || f.Touched.Blocked != "" || threw(networkError.MatchString)):
+	case by&network != 0 && (f.Touched.Network || f.Touched.Blocked != "" || f.threw(networkError)):
 		return "it uses the network, or another system, which may answer the pod otherwise"
 	case by&classPath != 0 && jars != "":
 		return jars + " may add jars"
@@ -66,18 +64,29 @@ func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
 		return "it looks for a file in its home, conf or temporary folder, which are not the pod's"
 	case p.InPod && stage == trial.InMain && !has(p.Lacks.File, Any) && !has(p.Lacks.Variable, Any):
 		return p.missed(by, f.Touched)
+	}
+	return cmp.Or(p.doubtOutsideThePod(by, f), p.missed(by, f.Touched))
+}
+
+// doubtOutsideThePod is for a run that lacks the pod's files or variables, and cannot tell which of them the job wanted.
+func (p *probe) doubtOutsideThePod(by explanation, f finding) string {
+	switch {
 	case by&classPath != 0 && p.python != "" && p.java.version > lastWithFence:
 		return "it may add jars by their paths in the image"
 	case by&variables != 0 && p.Lacks.Setting != "":
 		return "the value of " + redact.Plain(p.Lacks.Setting) + " is not known"
 	case by&files != 0 && f.Touched.Wrote:
 		return "it writes to a disk that is not the pod's"
-	case by&files != 0 && f.Touched.Unseen && (threw(fileError.MatchString) || has(p.Lacks.File, Any)):
+	case by&files != 0 && f.Touched.Unseen && (f.threw(fileError) || has(p.Lacks.File, Any)):
 		return "it may need a file that only the pod has"
 	case by&variables != 0 && f.Touched.Unseen && has(p.Lacks.Variable, Any):
 		return "it may need a variable that only the pod has"
 	}
-	return p.missed(by, f.Touched)
+	return ""
+}
+
+func (f finding) threw(class *regexp.Regexp) bool {
+	return slices.ContainsFunc(f.Thrown, func(t thrown) bool { return class.MatchString(t.Class) })
 }
 
 // missedOwnFile reports whether the job missed a file in one of the folders that this run has made for it.

@@ -48,8 +48,12 @@ func TestAJobThatCouldNotBeWatchedMayHaveMissedAnything(t *testing.T) {
 func TestANameThatIsMadeOfASecretIsHidden(t *testing.T) {
 	t.Setenv("PASSED", "hunter2")
 	for _, job := range []Job{
-		{PassEnv: []string{"PASSED"}}, {InPod: true}, {Config: map[string]string{"s3.secret-key": "hunter2"}},
-		{Args: []string{"--db-password", "hunter2"}}, {Args: []string{"--api-key=hunter2"}}, {Env: map[string]string{"DB_PASSWORD": "hunter2"}},
+		{PassEnv: []string{"PASSED"}},
+		{InPod: true},
+		{Config: map[string]string{"s3.secret-key": "hunter2"}},
+		{Args: []string{"--db-password", "hunter2"}},
+		{Args: []string{"--api-key=hunter2"}},
+		{Env: map[string]string{"DB_PASSWORD": "hunter2"}},
 	} {
 		assert.Equal(t, "there is no column '***'", failureOf(job, touched{}, thrown{"SqlValidatorException", "Column 'hunter2' not found in any table"}).Cause)
 	}

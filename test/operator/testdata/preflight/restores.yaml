@@ -49,6 +49,25 @@ stateless-operator-renamed-under-last-state:
     - {job: {args: [slow.uid=pace], upgradeMode: savepoint}, fixes: unmapped-state, want: kept}
     - {job: {upgradeMode: last-state}, want: not-restarted}
     - {job: {args: null}, denied: unmapped-state, want: dead}
+state-type-changed:
+  about: The new type goes in a state of another name, or the operator starts empty under a new UID.
+  base: application
+  with: *on-disk
+  steps:
+    - {job: {args: [other-state-type]}, dryRun: true, denied: state-type, says: a state of another name}
+    - {job: {args: [second-state]}, fixes: state-type, want: kept}
+    - job: {args: [count.uid=tally], allowNonRestoredState: true, upgradeMode: savepoint}
+      fixes: state-type
+      intended: dropping the state
+      want: lost
+state-renamed:
+  about: A descriptor with another name starts empty.
+  base: application
+  with: *on-disk
+  steps:
+    - {job: {args: [state-name=tally]}, dryRun: true, warned: unclaimed-state, says: old name}
+    - {job: {args: [state-name=count]}, fixes: unclaimed-state, want: kept}
+    - {job: {args: [state-name=tally]}, warned: unclaimed-state, intended: a new start, want: lost}
 
 # The UIDs "log" and "filter" hash so that the other operator decides the chain's max parallelism.
 chain-grows-in-a-narrow-job:

@@ -20,9 +20,8 @@ import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
  * Counts in keyed state, and writes each count to the Output.
  *
  * <p>Arguments: max-parallelism=N, interval=MILLISECONDS, bounded (a second source, "once", that
- * ends at once), fail-in-main, fail-in-task, needs=VARIABLE and other-state-type.
- * A job also fails for good if /opt/flink/out/fail is
- * written after its main method ran.
+ * ends at once), fail-in-main, fail-in-task, needs=VARIABLE, state-name=NAME, other-state-type and
+ * second-state. A job also fails for good if /opt/flink/out/fail is written after its main method ran.
  *
  * <p>For the operator NAME: NAME.uid=UID, NAME.hash=ID, NAME.max-parallelism=N, NAME.chain=new or
  * off, and NAME.then=OTHER, which adds a stateless operator after it.
@@ -104,6 +103,8 @@ public class Counter {
     private final boolean fail;
     private final long submitted = System.currentTimeMillis();
     private final Class<?> type = ARGS.containsKey("other-state-type") ? String.class : long[].class;
+    private final String name = given("state-name").orElse("count");
+    private final boolean second = ARGS.containsKey("second-state");
     private transient ValueState<long[]> state;
     private transient Output output;
 
@@ -114,7 +115,10 @@ public class Counter {
     @Override
     @SuppressWarnings("unchecked")
     public void open(OpenContext context) {
-      state = getRuntimeContext().getState(new ValueStateDescriptor<>("count", (Class<long[]>) type));
+      state = getRuntimeContext().getState(new ValueStateDescriptor<>(name, (Class<long[]>) type));
+      if (second) {
+        getRuntimeContext().getState(new ValueStateDescriptor<>("second", String.class));
+      }
       output = new Output(getRuntimeContext().getJobInfo().getJobName());
     }
 
