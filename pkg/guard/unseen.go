@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
@@ -15,13 +16,16 @@ import (
 // The request has no objects: they come from its Fleet. If that cannot give the deployment, the look-up has failed.
 func (g *Guard) Scale(ctx context.Context, req Request, ref api.Ref, replicas int64) Verdict {
 	evidence := req.Sources.Evidence(ctx)
-	parent, _ := workload.GetWhole(evidence, ref)
+	parent, read := workload.GetWhole(evidence, ref)
 	var e *evaluation
 	if parent != nil {
 		if req.Operation, req.Old, req.Object = rule.Update, parent, parent.Scaled(replicas); !req.judged() {
 			return Verdict{}
 		}
-		e = g.confirm(ctx, req)
+		if e = g.confirm(ctx, req); read == lookup.Failed {
+			// A summary can show that a scale does harm. What it has left out is no fault of the spec.
+			e.verdict.Findings = slices.DeleteFunc(e.verdict.Findings, func(f rule.Finding) bool { return !f.Denies() })
+		}
 	} else {
 		evidence.Note(lookup.Failure{What: ref.String(), Err: errors.New("it is not in sight")}) // unless its failure is noted
 		req.Operation, req.Object = rule.Audit, &api.Resource{Kind: ref.Kind, Metadata: api.Metadata{Namespace: ref.Namespace, Name: ref.Name}}

@@ -59,7 +59,9 @@ func TestWhileTheAPIServerDoesNotAnswerItsReads(t *testing.T) {
 	line.stalled.Store(true)
 
 	t.Run("scaling is admitted with a warning, within the timeout", func(t *testing.T) {
-		assertWarned(t, job.kubectl("scale", "--replicas=500"), "could not read the deployment that is scaled")
+		scaled := job.kubectl("scale", "--replicas=500")
+		assertWarned(t, scaled, "could not check FlinkDeployment .*the API server did not answer")
+		assert.Equal(t, 1, strings.Count(scaled.Stderr, "Warning:"), "nothing is said of what the cache leaves out: %s", scaled.Stderr)
 	})
 	t.Run("a job is still judged on its own account", func(t *testing.T) {
 		assertRefused(t, job.with(set("job/upgradeMode", nil)).kubectl("apply"), "stateless-downgrade")

@@ -91,7 +91,7 @@ func wholeHost(w *workload.Workload) (*workload.Workload, error) {
 		return w, nil
 	}
 	if w.Host() != nil {
-		if whole, _ := workload.GetWhole(w.Evidence, w.Cluster.Ref()); whole != nil {
+		if whole, outcome := workload.GetWhole(w.Evidence, w.Cluster.Ref()); whole != nil && outcome != lookup.Failed {
 			return workload.Resolve(whole, w.Evidence), nil
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
@@ -195,6 +196,15 @@ func TestASessionJobIsRehearsedInAPodLikeItsClusters(t *testing.T) {
 	assert.Regexp(t, "^clicks-rehearsal-", p.Name)
 	assert.Equal(t, []string{"flink-guard", "fetch"}, namesOf(p.Spec.InitContainers))
 	assert.JSONEq(t, string(cluster.JSON()), string(scriptOf(t, p).Related[0]))
+
+	_, err = rehearsal.PlanFor(job, workload.Among(t.Context(), onlySummaries{cached})).Pod(guardImage)
+	require.ErrorContains(t, err, "session cluster", "a pod made from a summary would lack what the job needs")
+}
+
+type onlySummaries struct{ *flinktest.Cached }
+
+func (onlySummaries) WholeResource(context.Context, api.Ref) (*api.Resource, error) {
+	return nil, errors.New("the API server did not answer")
 }
 
 func TestThePodIsToldNothingOfOtherTenantsOrOfTheOperatorsCredentials(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
@@ -75,7 +76,7 @@ func (p Plan) script(host *workload.Workload, b *builder) *Script {
 		if r == nil || slices.Contains(seen, r.Ref()) {
 			continue
 		}
-		if whole, _ := workload.GetWhole(w.Evidence, r.Ref()); whole != nil {
+		if whole, outcome := workload.GetWhole(w.Evidence, r.Ref()); whole != nil && outcome != lookup.Failed {
 			s.Related, seen = append(s.Related, whole.JSON()), append(seen, r.Ref())
 		}
 	}

@@ -53,12 +53,13 @@ func (w *Workload) wholeConfig() *config.Config {
 	return &resolve(r, w.Evidence, cluster, w.ClusterPresence).Config
 }
 
-// GetWhole is Get for those who need more than a summary holds. If the rest cannot be read, it gives the summary.
+// GetWhole is Get for those who need more than a summary holds. If the rest cannot be read, it gives the summary, as Failed.
 func GetWhole(e *lookup.Evidence, ref api.Ref) (*api.Resource, lookup.Outcome) {
-	if whole, outcome := askWhole.Ask(e, ref); outcome == lookup.Found || outcome == lookup.Absent {
-		return whole, outcome
+	r, outcome := askWhole.Ask(e, ref)
+	if outcome != lookup.Found && outcome != lookup.Absent {
+		r, _ = Get(e, ref)
 	}
-	return Get(e, ref)
+	return r, outcome
 }
 
 // GetNamespace finds a namespace.
