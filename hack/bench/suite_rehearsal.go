@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/flink-guard/flink-guard/hack/flinkprobe"
 	"github.com/flink-guard/flink-guard/test/controlplane"
 	"github.com/flink-guard/flink-guard/test/operator/image"
 	"github.com/flink-guard/flink-guard/test/operator/kubelet"
@@ -53,18 +52,7 @@ func (b *bench) rehearsedBump(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, job.Close()) }()
-	shop, err := compileShop(ctx, job.Probe)
-	if err != nil {
-		return err
-	}
-	pushed, err := b.pushJobs(ctx, job, shop)
-	if err != nil {
-		return err
-	}
-	if err := os.Setenv("FLINK_GUARD_CACHE", filepath.Join(b.dir, "cache-rehearsal")); err != nil {
-		return err
-	}
-	preflight, err := b.trialOf(ctx, pushed, flinkprobe.Program{EntryClass: "Steps", Args: job.steps}, "hashmap", job.savepoint)
+	preflight, _, _, err := b.trialOfWideJob(ctx, job, "cache-rehearsal")
 	if err != nil {
 		return err
 	}

@@ -24,18 +24,7 @@ func (b *bench) runJob(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, job.Close()) }()
-	shop, err := compileShop(ctx, job.Probe)
-	if err != nil {
-		return err
-	}
-	image, err := b.pushJobs(ctx, job, shop)
-	if err != nil {
-		return err
-	}
-	if err := os.Setenv("FLINK_GUARD_CACHE", filepath.Join(b.dir, "cache-run-job")); err != nil {
-		return err
-	}
-	preflight, err := b.trialOf(ctx, image, flinkprobe.Program{EntryClass: "Steps", Args: job.steps}, "hashmap", job.savepoint)
+	preflight, image, shop, err := b.trialOfWideJob(ctx, job, "cache-run-job")
 	if err != nil {
 		return err
 	}
@@ -46,6 +35,21 @@ func (b *bench) runJob(ctx context.Context) (err error) {
 	}
 	b.report.ratio("`preflight --run-job` of that job, against its restore on a MiniCluster", took["preflight"], took["restore"], 0.5)
 	return b.largeState(ctx, job.Probe, image, shop)
+}
+
+// trialOfWideJob also gives the image, and the classes of the large job that it holds too.
+func (b *bench) trialOfWideJob(ctx context.Context, job *wideJob, cache string) (trial command, image, shop string, err error) {
+	if shop, err = compileShop(ctx, job.Probe); err != nil {
+		return trial, "", "", err
+	}
+	if image, err = b.pushJobs(ctx, job, shop); err != nil {
+		return trial, "", "", err
+	}
+	if err := os.Setenv("FLINK_GUARD_CACHE", filepath.Join(b.dir, cache)); err != nil {
+		return trial, "", "", err
+	}
+	trial, err = b.trialOf(ctx, image, flinkprobe.Program{EntryClass: "Steps", Args: job.steps}, "hashmap", job.savepoint)
+	return trial, image, shop, err
 }
 
 // bytesOfAKey is what a key of the large job takes in a savepoint.
