@@ -31,6 +31,9 @@ var maxParallelismInCode = rule.Rule{
 			chain := &graph.Chains[i]
 			if chain.MaxParallelism > 0 && chain.Parallelism > chain.MaxParallelism && !s.Reactive() {
 				report, lower := atParallelism(s, r, s.Change.ParallelismOf(chain), int64(chain.MaxParallelism))
+				if s.Change.Old == nil && s.RestorePath(true) == "" && !s.Change.SetInCode(chain) { // the limit may be our own default
+					lower = fmt.Sprintf("set %s to %d or more, as the job has no state yet, or %s", config.MaxParallelism, chain.Parallelism, lower)
+				}
 				report.Fix("%s", lower).
 					Problem("%s would run at parallelism %d, above its max parallelism of %d, so Flink refuses the job", describeNode(chain.Head()), chain.Parallelism, chain.MaxParallelism)
 				return

@@ -37,6 +37,13 @@ func testRehearsal(t *testing.T, job realJob) {
 	n.env = append(n.env, "TOKEN=from-a-secret")
 	with(keys, "count, token").is(t, "")
 
+	t.Run("a new job whose code sets a parallelism above our default limit", func(t *testing.T) {
+		wide := func(limit string) result {
+			return n.rehearse(keys, flinktest.Job("entryClass: Orders, args: [count, wide]"), flinktest.Config("pipeline.max-parallelism: '"+limit+"'"))
+		}
+		wide("128").is(t, "et pipeline.max-parallelism to 200 or more", "deny max-parallelism-in-code")
+		wide("200").is(t, "")
+	})
 	t.Run("through Flink's own file system", func(t *testing.T) {
 		if os.Getenv("FLINK_EXHAUSTIVE") == "" {
 			t.Skip("FLINK_EXHAUSTIVE is not set")

@@ -5,7 +5,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
  * Orders UID [CHANGE]. UID is that of the keyed operator, or a file that holds it.
- * CHANGE is "text" to keep another type, "throw", "token" to need that variable, or "spy" to look for the caller's.
+ * CHANGE is "text" to keep another type, "wide" for a parallelism of 200, "throw", "token" to need that variable,
+ * or "spy" to look for the caller's.
  */
 public class Orders {
     public static void main(String[] args) throws Exception {
@@ -17,6 +18,9 @@ public class Orders {
             throw new IllegalStateException("password=hunter2");
         }
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+        if (change.equals("wide")) {
+            env.setParallelism(200);
+        }
         DataStream<Long> numbers = env.fromSequence(0, Long.MAX_VALUE / 2).uid("source").map(Orders::slowly).uid("pace");
         if (change.equals("text")) {
             numbers.map(n -> "" + n).uid("text").keyBy(n -> 1L).reduce((a, b) -> b).uid(uid);
