@@ -36,7 +36,8 @@ var configValue = rule.Rule{
 					report.UnsureUnless(!mistake.Doubtful && s.SureToRead(v))
 				}
 			} else if mistake := option.CheckItems(v.Option, v.Text); mistake != nil && s.ReadsItems(v) != truth.No {
-				r.AtValue(v).OfValue(v.Text).If(s.ReadsItems(v)).Problem("%s is not %s", v, mistake.Want).Fix("%s", writeInstead(mistake.Meant))
+				r.AtValue(v).OfValue(v.Text).If(s.ReadsItems(v)).UnsureUnless(!mistake.Doubtful).
+					Problem("%s is not %s", v, mistake.Want).Fix("%s", writeInstead(mistake.Meant))
 			}
 		}
 		checkJavaOptions(s, r)

@@ -34,6 +34,9 @@ func TestAValueIsReportedExactlyWhenFlinkCannotParseIt(t *testing.T) {
 					continue
 				}
 				_, err := b.probe.Value(declared, config{key: text})
+				if err == nil && option.CheckItems(options.Lookup(key), text) != nil {
+					continue // Flink parses the items later
+				}
 				cases.count(refused(b.T, err))
 				_, verdict := b.admit(nil, b.application(set(key, text)))
 				reported := finding(verdict, "config-value")
@@ -69,6 +72,14 @@ func TestAValueIsDeniedOnlyWhereFlinkReadsIt(t *testing.T) {
 		}
 		b.Logf("tried %d keys", len(tried))
 		require.NotEmpty(b, tried)
+	})
+}
+
+func TestABadOverrideIsDeniedOnlyIfItCanNameAVertex(t *testing.T) {
+	onEachBenchSince(t, "1.17", func(b bench) {
+		for _, id := range []string{"source", b.launch(lastState, b.application()).Vertex} {
+			b.run(id, func(b bench) { b.create([]string{"config-value"}, set(option.VertexOverrides, id+":two")) })
+		}
 	})
 }
 

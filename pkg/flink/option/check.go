@@ -15,8 +15,8 @@ type Mistake struct {
 	Want string
 	// Meant is the value probably meant, which Flink does parse. It may be empty.
 	Meant string
-	// Doubtful is whether the way through Flink's configuration file may mend the
-	// value: loading that drops padding, a trailing comment and a key left blank.
+	// Doubtful is whether Flink may never meet the mistake. Loading its configuration file
+	// drops padding, a trailing comment and a key left blank, and an item may go unused.
 	Doubtful bool
 }
 

@@ -1,6 +1,7 @@
 package option
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,14 +26,22 @@ func CheckItems(o *Option, text string) *Mistake {
 	case KryoSerializers:
 		return checkPairs(text, "a list such as class:org.example.Order,serializer:org.example.OrderSerializer", "class", "serializer")
 	case VertexOverrides:
-		overrides, _ := value.Map(text)
-		for _, parallelism := range overrides {
-			if _, err := value.Int(strings.TrimSpace(parallelism)); err != nil {
-				return &Mistake{Want: "pairs of a vertex id and a whole number"}
-			}
-		}
+		return checkOverrides(text)
 	}
 	return nil
+}
+
+var vertexID = regexp.MustCompile(`^[0-9a-f]{32}$`)
+
+// checkOverrides is sure only of an item that can name a vertex, as Flink parses no other.
+func checkOverrides(text string) (mistake *Mistake) {
+	overrides, _ := value.Map(text)
+	for id, parallelism := range overrides {
+		if _, err := value.Int(strings.TrimSpace(parallelism)); err != nil && (mistake == nil || mistake.Doubtful) {
+			mistake = &Mistake{Want: "pairs of a vertex id and a whole number", Doubtful: !vertexID.MatchString(id)}
+		}
+	}
+	return mistake
 }
 
 func checkURLs(items []string) *Mistake {

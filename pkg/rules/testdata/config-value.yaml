@@ -150,6 +150,10 @@
   change: {flinkConfiguration: {pipeline.jobvertex-parallelism-overrides: "bc764cd8ddf7a0cff126f51c16239658:two"}}
   deny: flinkConfiguration[pipeline.jobvertex-parallelism-overrides]
 
+- name: the same for what cannot be a vertex, which Flink never parses
+  change: {flinkConfiguration: {pipeline.jobvertex-parallelism-overrides: "source:two"}}
+  warn: flinkConfiguration[pipeline.jobvertex-parallelism-overrides]
+
 - name: JVM options that replace the flags for Java 17
   base: flink-1.19
   change: {flinkVersion: v1_18, flinkConfiguration: {env.java.opts.all: -Duser.timezone=UTC}}
