@@ -106,6 +106,11 @@ func TestRehearsalsAreTurnedOnByAnUpgrade(t *testing.T) {
 	replica := in.startRehearser()
 	in.awaitGuarding()
 	assertRehearsed(t, job)
+	for series, want := range map[string]float64{
+		`rehearsals_total{result="failed"}`: 1, `rehearsals_total{result="passed"}`: 0, `rehearsal_duration_seconds_count`: 1,
+	} {
+		controlplane.AwaitMetric(t, replica.MetricsAddress, "flink_guard_"+series, want)
+	}
 
 	t.Run("only their account may create pods, and only there", func(t *testing.T) {
 		for _, account := range []string{release, release + "-reporter", rehearsers} {
