@@ -109,7 +109,7 @@ const totals = "sql SELECT k, COUNT(*), SUM(amount) FROM t GROUP BY k"
 var savedBranches = []string{
 	"long value timer=1", "ttl value ttl=1", "grows map type=Grows", "retyped value type=Retyped", "renamed list type=Renamed", "blob value type=Blob",
 	"blobs map type=Blob", "same list type=SameBlob", "enum value type=Shrinks", "late value declare=record", "buffer buffer", "kryo-buffer buffer type=Blob", "rules rules",
-	"window window", "async async", "sink sink",
+	"literal value name=old", "window window", "async async", "sink sink",
 }
 
 // stateChanges gives, for a branch of the new job, how the result starts. With "?" it depends on the backend or the release.
@@ -132,6 +132,7 @@ var stateChanges = map[string]string{
 	"same list type=SameBlob":      "",
 	"enum value type=Shrinks":      "refused enum [kept]: the enum shop.Model$Shrinks has lost a constant",
 	"late value declare=record":    "unchecked late [kept]: open() does not declare it",
+	"literal value keepsOld=1":     "unchecked literal [old]: open() does not declare it",
 	"late value declare=field":     "",
 	"late list declare=field":      "refused late [kept]: it was value state, and is now list state",
 	"buffer buffer type=text":      "refused buffer [kept]: its type was Long, and is now String",

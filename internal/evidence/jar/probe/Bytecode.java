@@ -38,7 +38,7 @@ final class Bytecode {
     }
 
     /** Is empty for a class that was generated. */
-    static byte[] bytes(Class type) throws IOException {
+    private static byte[] bytes(Class type) throws IOException {
         InputStream in = type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         if (in != null) org.apache.flink.util.IOUtils.copyBytes(in, bytes, true);

@@ -74,13 +74,18 @@ final class Linkage {
         return findings;
     }
 
-    /** Whether a text is a constant in the code of one of the parts. */
+    /** Whether a text is a literal in the code of one of the parts. A field or method of that name does not count. */
     static boolean mentions(Parts parts, String text) throws IOException {
-        String constant = "\1" + (char) (text.length() >> 8) + (char) (text.length() & 0xFF) + text;
+        Bytecode code = new Bytecode();
         Set classes = new HashSet();
         for (Object part : parts.objects) classes.addAll(Reflect.ancestry(part.getClass()));
         for (Object type : classes) {
-            if (Reflect.isForeign((Class) type) && new String(Bytecode.bytes((Class) type), "ISO-8859-1").contains(constant)) return true;
+            if (!Reflect.isForeign((Class) type)) continue;
+            for (Object method : code.read((Class) type).methods) {
+                for (AbstractInsnNode instruction : ((MethodNode) method).instructions.toArray()) {
+                    if (instruction instanceof LdcInsnNode && text.equals(((LdcInsnNode) instruction).cst)) return true;
+                }
+            }
         }
         return false;
     }

@@ -111,7 +111,7 @@ public final class Shop {
         private final String kind, name, type;
         private final HashMap<String, String> o;
         private final StateDescriptor inField;
-        private transient State state;
+        private transient State kept; // named like its state, as in most jobs
 
         Keeps(String kind, String name, String type, HashMap<String, String> o) throws Exception {
             this.kind = kind;
@@ -137,21 +137,22 @@ public final class Shop {
         public void open(OpenContext context) throws Exception {
             if (o.containsKey("first")) Deeds.perform(o.get("first"), o.get("at"));
             if (o.containsKey("also")) declare(new ValueStateDescriptor(o.get("also"), Types.LONG));
-            if (!o.containsKey("declare")) state = declare(describe());
+            if (!o.containsKey("declare")) kept = declare(describe());
         }
 
         @Override
         public void processElement(Long key, Context context, Collector<Long> out) throws Exception {
-            if (state == null) state = declare(inField != null ? inField : describe());
-            if (state instanceof ValueState) {
-                ((ValueState) state).value();
-                ((ValueState) state).update(sample(type));
-            } else if (state instanceof ListState) {
-                ((ListState) state).get();
-                ((ListState) state).add(sample(type));
+            if (o.containsKey("keepsOld")) declare(new ValueStateDescriptor("old", Types.LONG));
+            if (kept == null) kept = declare(inField != null ? inField : describe());
+            if (kept instanceof ValueState) {
+                ((ValueState) kept).value();
+                ((ValueState) kept).update(sample(type));
+            } else if (kept instanceof ListState) {
+                ((ListState) kept).get();
+                ((ListState) kept).add(sample(type));
             } else {
-                ((MapState) state).get(key);
-                ((MapState) state).put(key, sample(type));
+                ((MapState) kept).get(key);
+                ((MapState) kept).put(key, sample(type));
             }
             if (o.containsKey("timer")) context.timerService().registerEventTimeTimer(Long.MAX_VALUE - 1);
         }

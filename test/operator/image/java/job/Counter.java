@@ -92,6 +92,11 @@ public class Counter {
     }
   }
 
+  /** Apart from Count, whose code would otherwise still hold the old name after a rename. */
+  private static String stateName() {
+    return given("state-name").orElse("count");
+  }
+
   static class OneKey implements KeySelector<Long, Integer> {
     @Override
     public Integer getKey(Long value) {
@@ -103,7 +108,7 @@ public class Counter {
     private final boolean fail;
     private final long submitted = System.currentTimeMillis();
     private final Class<?> type = ARGS.containsKey("other-state-type") ? String.class : long[].class;
-    private final String name = given("state-name").orElse("count");
+    private final String name = stateName();
     private final boolean second = ARGS.containsKey("second-state");
     private transient ValueState<long[]> state;
     private transient Output output;
