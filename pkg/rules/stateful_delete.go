@@ -98,7 +98,7 @@ func howToKeep(s *rule.Subject, runs bool) string {
 }
 
 // onlyCopy reports whether stopping a job without a savepoint leaves no checkpoint, and why.
-// Retention acts only on a job that is cancelled.
+// Retention acts on a job that is cancelled, and on one whose JobManager ends without HA.
 func onlyCopy(held upgrade.State, cancelled bool) (destroyed truth.Value, why string) {
 	c, job := held.Checkpoints(), held.Writer()
 	dir := workload.ParseLocation(job.Config.Get(config.CheckpointDir).Text)
@@ -109,7 +109,7 @@ func onlyCopy(held upgrade.State, cancelled bool) (destroyed truth.Value, why st
 		return truth.Yes, "takes no checkpoints"
 	case c.InJobManager:
 		return truth.Yes, "keeps its checkpoints in the JobManager's memory"
-	case cancelled && c.Retention != running.RetainOnCancellation:
+	case (cancelled || job.HA().On() == truth.No) && c.Retention != running.RetainOnCancellation:
 		return truth.Yes, "runs with the retention " + string(c.Retention)
 	case job.Is(workload.Application) && dir.Path != "" && pod.DurabilityOf(job, workload.JobManager, dir) == pod.OnPodVolume:
 		return truth.Yes, "keeps its checkpoints on a volume that goes with the pod"

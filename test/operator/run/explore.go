@@ -56,8 +56,10 @@ func (e *explorer) broken() bool {
 	return e.last.Outcome == scenario.Dead || e.last.Outcome == scenario.NotApplied
 }
 
-func (e *explorer) stateless() bool {
-	mode := field(e.job, "job", "upgradeMode")
+func (e *explorer) stateless() bool { return isStateless(e.job) }
+
+func isStateless(job *object) bool {
+	mode := field(job, "job", "upgradeMode")
 	return mode == "" || mode == "stateless"
 }
 
@@ -65,6 +67,9 @@ func (e *explorer) take(ctx context.Context, steps ...scenario.Step) error {
 	for _, step := range steps {
 		mode, set := step.Job["upgradeMode"]
 		staysStateless := e.job != nil && e.stateless() && (!set || mode == nil || mode == "stateless")
+		if reverted := step.Patch != nil && step.Target == ""; reverted {
+			staysStateless = staysStateless && isStateless(e.last.Old())
+		}
 		if staysStateless || e.discarded {
 			step.Intended = "the job is stateless"
 		}

@@ -103,8 +103,11 @@ func (r *Run) outcome(g goal, v view, out, earlier output) (scenario.Outcome, at
 		last = r.marks[""]
 	}
 	job := v.running(g.job)
-	_, counts := out.advancing(earlier, g.job)
-	if g.deleting && (job == nil || g.job == g.target && job.name() == g.job && !counts && len(v.pods) == 0) {
+	counts := false
+	if job != nil {
+		_, counts = out.advancing(earlier, job.name())
+	}
+	if g.deleting && (job == nil || g.job == g.target && !counts && len(v.pods) == 0) {
 		// The operator can hold a resource back for good, after its job has gone.
 		if _, written := r.latestSnapshot(); written.After(last.time) {
 			return scenario.CopyLeft, attempt{}

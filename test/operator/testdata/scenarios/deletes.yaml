@@ -44,6 +44,26 @@ delete-in-foreground:
   with: {job: {upgradeMode: savepoint}, config: {<<: *on-deletion, execution.checkpointing.interval: null}}
   steps:
     - {delete: Foreground, want: lost}
+delete-in-foreground-without-ha:
+  about: A JobManager without HA discards the checkpoints that are not retained, as it ends.
+  base: application
+  with: &unretained
+    job: {upgradeMode: savepoint}
+    config: {<<: *on-deletion, high-availability.type: null, execution.checkpointing.externalized-checkpoint-retention: DELETE_ON_CANCELLATION}
+  steps:
+    - {delete: Foreground, denied: stateful-delete, want: lost}
+delete-bluegreen-in-foreground-without-ha:
+  about: So does that of a blue/green side.
+  base: bluegreen
+  with: *unretained
+  steps:
+    - {delete: Foreground, denied: stateful-delete, want: lost}
+delete-in-foreground-with-retention:
+  about: A checkpoint that is retained stays, with HA or without.
+  base: application
+  with: {job: {upgradeMode: savepoint}, config: {<<: *on-deletion, high-availability.type: null}}
+  steps:
+    - {delete: Foreground, warned: stateful-delete, want: copy-left}
 delete-failed-job:
   about: A failed job gives no savepoint, but its last checkpoint stays if only a cancel would delete it.
   base: application

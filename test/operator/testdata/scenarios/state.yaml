@@ -63,6 +63,13 @@ bluegreen-transition-after-cleaning-up:
     - {spec: {image: "registry.example.com/orders:missing"}, unseen: the registry, want: not-applied}
     - {target: orders-green, watch: orders, delete: Background, fixes: aborted-transition}
     - {target: orders, spec: {image: "registry.example.com/orders:2"}, want: kept}
+bluegreen-revert-of-aborted-reset:
+  about: A stateless transition that was aborted has lost nothing. Its revert keeps the state, once the side that was left behind is deleted.
+  base: bluegreen
+  steps:
+    - {spec: {image: "registry.example.com/orders:missing"}, job: {upgradeMode: stateless}, denied: stateless-downgrade, want: not-applied}
+    - {target: orders-green, watch: orders, delete: Background, fixes: aborted-transition}
+    - {target: orders, spec: {image: "registry.example.com/orders:1"}, job: {upgradeMode: last-state}, want: kept}
 old-claim-removed-after-a-move:
   about: The state moves to another claim if the old one stays mounted for that upgrade. After that it can go.
   base: application
