@@ -150,9 +150,10 @@ func TestTableFormats(t *testing.T) {
 	probe, err := flinkprobe.Start(t.Context(), release)
 	require.NoError(t, err)
 	defer probe.Close()
-	for name, c := range map[string]struct{ artifact, catalog, options string }{
-		"Paimon":  {"org.apache.paimon:paimon-flink-1.20:1.0.1", "'type' = 'paimon'", "'bucket' = '2'"},
-		"Iceberg": {"org.apache.iceberg:iceberg-flink-runtime-1.20:1.7.1", "'type' = 'iceberg', 'catalog-type' = 'hadoop'", "'format-version' = '2', 'write.upsert.enabled' = 'true'"},
+	for name, c := range map[string]struct{ artifact, catalog, options, said string }{
+		"Paimon": {"org.apache.paimon:paimon-flink-1.20:1.0.1", "'type' = 'paimon'", "'bucket' = '2'", "those are never started"},
+		// Its committer keeps its descriptors in fields, so its state is tried without starting it.
+		"Iceberg": {"org.apache.iceberg:iceberg-flink-runtime-1.20:1.7.1", "'type' = 'iceberg', 'catalog-type' = 'hadoop'", "'format-version' = '2', 'write.upsert.enabled' = 'true'", "^$"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			jars := maven(t, false, c.artifact)
@@ -165,7 +166,7 @@ INSERT INTO lake.shop.totals SELECT id, MAX(amount) FROM made WHERE amount > 5 G
 			require.NoError(t, err)
 			got := agree(t, probe, sqlProgram(t, probe, jars, replaced(script, "> 5", "> 7")), saved, false)
 			assert.NotContains(t, got, "may fail")
-			assert.Contains(t, got, "those are never started")
+			assert.Regexp(t, c.said, got)
 		})
 	}
 }

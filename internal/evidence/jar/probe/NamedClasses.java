@@ -42,6 +42,8 @@ final class NamedClasses {
         List findings = new ArrayList();
         for (Object each : parts.texts) {
             Object[] text = (Object[]) each;
+            // Hadoop's defaults name classes of all its servers, and connectors such as Iceberg's carry them along.
+            if (text[0] instanceof Map && ((Map) text[0]).containsKey("hadoop.tmp.dir")) continue;
             check((String) text[1], (String) text[2], isSurelyLoaded(text[0], (String) text[1]), loader, findings);
         }
         return findings;
