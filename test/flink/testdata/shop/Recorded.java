@@ -73,15 +73,17 @@ final class Recorded implements InvocationHandler, Serializable {
             case "createWriter": case "restoreWriter":
                 return as(SINK2 + "CommittingSinkWriter", SINK2 + "StatefulSinkWriter", "shop.TwoPhaseStatefulSink$Writer");
             case "pollNext": return poll((ReaderOutput) args[0]);
-            case "isAvailable": return new CompletableFuture<>();
+            case "isAvailable": return hasMore() ? CompletableFuture.completedFuture(null) : new CompletableFuture<>(); // also asked after back pressure
             case "snapshotState": case "prepareCommit": return method.getReturnType() == Object.class ? new Piece() : new ArrayList<>(Collections.singleton(new Piece()));
             case "declareWatermarks": return Collections.emptySet();
             default: return name.endsWith("Serializer") ? new Pieces(name.equals(options.get("strict"))) : null;
         }
     }
 
+    private boolean hasMore() { return sent < Long.parseLong(options.getOrDefault("keys", "200")); }
+
     private InputStatus poll(ReaderOutput<Long> out) {
-        if (sent < Long.parseLong(options.getOrDefault("keys", "200"))) {
+        if (hasMore()) {
             out.collect(sent++);
             return InputStatus.MORE_AVAILABLE;
         }
