@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
@@ -175,10 +174,10 @@ func (r *Run) resolveQuietly(resource *api.Resource) *workload.Workload {
 	return workload.Resolve(resource, workload.Among(r.ctx, r.index))
 }
 
-var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`v?[0-9]+(\.[0-9]+)+(-SNAPSHOT)?`) })
+var versionNumber = lazy.Regexp(`v?[0-9]+(\.[0-9]+)+(-SNAPSHOT)?`)
 
 // A bare number is no such ending: shard-1 and shard-2 are two jobs.
-var revisionEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-(v[0-9]+|new|old|next|bg|blue|green)$`) })
+var revisionEnding = lazy.Regexp(`-(v[0-9]+|new|old|next|bg|blue|green)$`)
 
 func traitsOf(w *workload.Workload) traits {
 	t := traits{name: w.Resource.Metadata.Name}
@@ -225,9 +224,7 @@ func withoutLast(text, name string) string {
 	return text[:at] + "\n" + text[at+len(name):]
 }
 
-var labelFlag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(((job|app|application|service|pipeline).?name)|(group|client|app|application).?id|group|prefix|(checkpoint|state).*)$`)
-})
+var labelFlag = lazy.Regexp(`(?i)(((job|app|application|service|pipeline).?name)|(group|client|app|application).?id|group|prefix|(checkpoint|state).*)$`)
 
 // withoutLabels cuts a name out of the values of flags that label a job and its output, and do not say what it does.
 func withoutLabels(args []api.Scalar, name string) []string {

@@ -3,12 +3,11 @@ package fix
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/flink-guard/flink-guard/internal/manifest"
 	"github.com/flink-guard/flink-guard/internal/parallel"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
@@ -75,7 +74,7 @@ func (c *Choice) Summary(name string, edit manifest.Edit) []byte {
 	return summary
 }
 
-var keyAndValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*["']?([\w.$-]+)["']?:(\s+|$)`) })
+var keyAndValue = lazy.Regexp(`^\s*["']?([\w.$-]+)["']?:(\s+|$)`)
 
 // splitLine takes a line of YAML or JSON apart into its key, and the text up to and after the colon.
 func splitLine(line string) (key, head, rest string) {

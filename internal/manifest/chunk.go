@@ -3,9 +3,9 @@ package manifest
 import (
 	"errors"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 const byteOrderMark = "\ufeff"
@@ -109,10 +109,8 @@ var errTemplate = errors.New("this is an unrendered Helm template; render it fir
 
 var (
 	// The operator's own "{{name}}", in an ingress template, must not match.
-	templateAction = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{(-\s|\s*[.$]|\s*/\*|\s*(if|range|with|include|template|tpl|toYaml|define|required|default|printf|quote)\s)`)
-	})
-	jsonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\s\[]*\{\s*["/]`) })
+	templateAction = lazy.Regexp(`\{\{(-\s|\s*[.$]|\s*/\*|\s*(if|range|with|include|template|tpl|toYaml|define|required|default|printf|quote)\s)`)
+	jsonStart      = lazy.Regexp(`^[\s\[]*\{\s*["/]`)
 )
 
 func (c chunk) errorAt(line int, err error) *Error {

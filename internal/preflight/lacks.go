@@ -3,7 +3,6 @@ package preflight
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/flink-guard/flink-guard/internal/evidence/jar"
 	"github.com/flink-guard/flink-guard/pkg/flink/container"
 	"github.com/flink-guard/flink-guard/pkg/flink/dist"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
@@ -19,8 +19,8 @@ import (
 
 // No manifest shows these, as the kubelet, Flink, a cloud's webhook or a service mesh gives them to a pod.
 var (
-	injectedVariable = regexp.MustCompile(`^(HOSTNAME|PATH|USER|PWD|_?(KUBERNETES|POD|FLINK|JAVA|HADOOP|AWS|AZURE|GOOGLE|GCE|OTEL|DD)_.*|.*_(SERVICE_(HOST|PORT).*|PORT(_\d+_.*)?)|(?i:\w+_proxy))$`)
-	injectedFile     = regexp.MustCompile(`^/((var/)?run/secrets|vault|proc|sys|dev|etc/hostname)(/|$)`)
+	injectedVariable = lazy.Regexp(`^(HOSTNAME|PATH|USER|PWD|_?(KUBERNETES|POD|FLINK|JAVA|HADOOP|AWS|AZURE|GOOGLE|GCE|OTEL|DD)_.*|.*_(SERVICE_(HOST|PORT).*|PORT(_\d+_.*)?)|(?i:\w+_proxy))$`)
+	injectedFile     = lazy.Regexp(`^/((var/)?run/secrets|vault|proc|sys|dev|etc/hostname)(/|$)`)
 )
 
 // lacks is what the job's pods have, and a run on files that were unpacked into dir does not.
@@ -68,10 +68,10 @@ func (r *run) hasVariable(c *container.Container, name string) bool {
 	main := c.Pod.Main()
 	hidden := func(v corev1.EnvVar) bool {
 		_, given := r.Env[v.Name]
-		return !given && (name == v.Name || (name == jar.Any && !injectedVariable.MatchString(v.Name)))
+		return !given && (name == v.Name || (name == jar.Any && !injectedVariable().MatchString(v.Name)))
 	}
 	_, inImage := c.Env[name]
-	return len(main.EnvFrom) > 0 || slices.ContainsFunc(main.Env, hidden) || inImage || injectedVariable.MatchString(name)
+	return len(main.EnvFrom) > 0 || slices.ContainsFunc(main.Env, hidden) || inImage || injectedVariable().MatchString(name)
 }
 
 func hasFile(c *container.Container, file string) bool {
@@ -81,7 +81,7 @@ func hasFile(c *container.Container, file string) bool {
 	if !path.IsAbs(file) {
 		return true // the image's working directory is not known
 	}
-	return c.Pod.MountAt(file) != nil || c.Kind(file) != dist.Missing || injectedFile.MatchString(file)
+	return c.Pod.MountAt(file) != nil || c.Kind(file) != dist.Missing || injectedFile().MatchString(file)
 }
 
 func madeByFlink(c *container.Container, m corev1.VolumeMount) bool {

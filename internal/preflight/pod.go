@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/fleet"
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/rehearsal"
 	"github.com/flink-guard/flink-guard/pkg/flink/running"
 	"github.com/flink-guard/flink-guard/pkg/flink/store"
@@ -46,7 +46,7 @@ func Rehearse(ctx context.Context, script *rehearsal.Script, log io.Writer, cach
 		sources.Images = here
 	})
 	for i, f := range findings {
-		if ownFlags.MatchString(f.Fix) {
+		if ownFlags().MatchString(f.Fix) {
 			findings[i].Fix = fmt.Sprintf("See more with: kubectl logs -n %s %s", req.Object.Metadata.Namespace, script.Pod)
 		}
 	}
@@ -54,7 +54,7 @@ func Rehearse(ctx context.Context, script *rehearsal.Script, log io.Writer, cach
 }
 
 // ownFlags matches advice that is for the command line.
-var ownFlags = regexp.MustCompile(`--(run-job|no-storage|no-image|state|image)\b`)
+var ownFlags = lazy.Regexp(`--(run-job|no-storage|no-image|state|image)\b`)
 
 func requestOf(script *rehearsal.Script) (req guard.Request, err error) {
 	decode := func(object []byte) *api.Resource {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/flink-guard/flink-guard/internal/evidence/storage"
 	"github.com/flink-guard/flink-guard/pkg/flink/container"
 	"github.com/flink-guard/flink-guard/pkg/flink/dist"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/rehearsal"
@@ -92,7 +92,7 @@ func fileSystemsOf(w *workload.Workload) (jar.Job, error) {
 }
 
 // otherS3Settings are those that may lead Flink to another store, or to other credentials.
-var otherS3Settings = regexp.MustCompile(`(?i)^((presto\.)?s3a?|(flink\.hadoop\.)?fs\.s3a)\..*(provider|role|accesspoint|encryption|session|proxy|ssl)|^(fs\.hdfs\.|env\.hadoop\.)|^env\.java\..*`)
+var otherS3Settings = lazy.Regexp(`(?i)^((presto\.)?s3a?|(flink\.hadoop\.)?fs\.s3a)\..*(provider|role|accesspoint|encryption|session|proxy|ssl)|^(fs\.hdfs\.|env\.hadoop\.)|^env\.java\..*`)
 
 func plainS3(config map[string]string, bucket string) (storage.S3Settings, bool) {
 	get := func(names ...string) string {
@@ -110,7 +110,7 @@ func plainS3(config map[string]string, bucket string) (storage.S3Settings, bool)
 	}
 	plain := os.Getenv("HADOOP_CONF_DIR")+os.Getenv("HADOOP_HOME") == ""
 	for key, text := range config {
-		plain = plain && (!otherS3Settings.MatchString(key) || (strings.HasPrefix(key, "env.java.") && !strings.Contains(text, "-Daws.")))
+		plain = plain && (!otherS3Settings().MatchString(key) || (strings.HasPrefix(key, "env.java.") && !strings.Contains(text, "-Daws.")))
 	}
 	return settings, plain
 }
@@ -128,7 +128,7 @@ func (p *ownPod) sees(job *workload.Workload, path string) (shared bool, err err
 }
 
 // knownVariables hold no secret, so their values may show in a message.
-var knownVariables = regexp.MustCompile(`^(FLINK_(HOME|VERSION|[A-Z]+_DIR)|JAVA_HOME|HOME|PWD|HOSTNAME)$`)
+var knownVariables = lazy.Regexp(`^(FLINK_(HOME|VERSION|[A-Z]+_DIR)|JAVA_HOME|HOME|PWD|HOSTNAME)$`)
 
 // place gives a run the pod's own files, and says what even the pod lacks.
 func (p *ownPod) place(r *run, w *workload.Workload, c *container.Container) jar.Job {
@@ -137,7 +137,7 @@ func (p *ownPod) place(r *run, w *workload.Workload, c *container.Container) jar
 		EntryClass: r.EntryClass, Args: r.Args, Config: r.Config, Env: map[string]string{}, Lacks: r.lacks(w, c, ""),
 	}
 	for name, value := range c.Env {
-		if written, _ := c.Pod.Variable(name); knownVariables.MatchString(name) || (written.Value != "" && written.Value == value) {
+		if written, _ := c.Pod.Variable(name); knownVariables().MatchString(name) || (written.Value != "" && written.Value == value) {
 			job.Env[name] = value
 		}
 	}

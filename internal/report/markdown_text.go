@@ -1,17 +1,14 @@
 package report
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
 
 // plainWord matches what no Markdown renderer acts on: a word or a figure, with its punctuation.
-var plainWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\(?([A-Za-z]+(['-][A-Za-z]+)*|[0-9]+([.,][0-9]+)*([a-z]{1,3}|%)?)\)?[.,;:]?$`)
-})
+var plainWord = lazy.Regexp(`^\(?([A-Za-z]+(['-][A-Za-z]+)*|[0-9]+([.,][0-9]+)*([a-z]{1,3}|%)?)\)?[.,;:]?$`)
 
 // markdown makes text safe for a comment. A backslash does not keep GitHub from turning @name into
 // a mention or an address into a link, but a code span does. So all but plain words go into one.

@@ -2,13 +2,12 @@ package rules
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
 	"github.com/flink-guard/flink-guard/pkg/flink/config"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 	"github.com/flink-guard/flink-guard/pkg/rule"
 )
@@ -49,9 +48,7 @@ var sqlUpgrade = rule.Rule{
 
 const uidGeneration config.Setting = "table.exec.uid.generation"
 
-var sqlWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^A-Za-z])(sql|Sql|SQL)([^a-z]|$)|Flink(Sql|SQL)|flinksql`)
-})
+var sqlWord = lazy.Regexp(`(^|[^A-Za-z])(sql|Sql|SQL)([^a-z]|$)|Flink(Sql|SQL)|flinksql`)
 
 func looksLikeSQL(w *workload.Workload) bool {
 	for v := range w.Config.Own() {

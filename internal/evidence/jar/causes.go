@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 // explanation is a set of things that a run may lack.
@@ -24,7 +26,7 @@ const (
 // cause is a failure that is known by its message. No message is shown, as it may hold a secret: only the names that a pattern picks out.
 type cause struct {
 	// pattern is matched against "class: message" of each exception.
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// text may use the pattern's groups.
 	text, fix string
 	// by is what, if the run lacks it, could bring the failure about.
@@ -39,19 +41,19 @@ const (
 )
 
 var (
-	missingClass = regexp.MustCompile(`^java\.lang\.(?:ClassNotFoundException|NoClassDefFoundError): ([\w$]+(?:[./][\w$]+)*)$`)
-	linkageError = regexp.MustCompile(`^java\.lang\.(NoSuchMethod|NoSuchField|AbstractMethod|IncompatibleClassChange)Error$`)
-	parseError   = regexp.MustCompile(`SqlParser(EOF)?Exception: `)
+	missingClass = lazy.Regexp(`^java\.lang\.(?:ClassNotFoundException|NoClassDefFoundError): ([\w$]+(?:[./][\w$]+)*)$`)
+	linkageError = lazy.Regexp(`^java\.lang\.(NoSuchMethod|NoSuchField|AbstractMethod|IncompatibleClassChange)Error$`)
+	parseError   = lazy.Regexp(`SqlParser(EOF)?Exception: `)
 	// A name like this holds a variable that was not filled in.
-	isUnfilled = regexp.MustCompile(`(?i)(^|[\W_])null($|[\W_])|\$`)
+	isUnfilled = lazy.Regexp(`(?i)(^|[\W_])null($|[\W_])|\$`)
 	// ofThisMachine starts the classes that differ between this run and the pod's: Java's own, and the logging that is left out.
-	ofThisMachine = regexp.MustCompile(`(^|')([\w.$\[\]]+ )?(java|jdk|sun|com\.sun|javax\.(xml|activation|annotation)|org\.slf4j\.impl|org\.apache\.logging\.slf4j)\.[\w.$]*($|\()`)
-	networkError  = regexp.MustCompile(`(?i)^(java\.net\.(\w*(Socket|Connect|Host|Port|Bind)\w*Exception|http\..*)|javax\.net\..*|.*(timeout|connection|transport|sdkclient|gaierror|urlerror).*)$`)
-	fileError     = regexp.MustCompile(`(FileNotFound|NoSuchFile|AccessDenied|FileSystem|Permission)(Exception|Error)$`)
+	ofThisMachine = lazy.Regexp(`(^|')([\w.$\[\]]+ )?(java|jdk|sun|com\.sun|javax\.(xml|activation|annotation)|org\.slf4j\.impl|org\.apache\.logging\.slf4j)\.[\w.$]*($|\()`)
+	networkError  = lazy.Regexp(`(?i)^(java\.net\.(\w*(Socket|Connect|Host|Port|Bind)\w*Exception|http\..*)|javax\.net\..*|.*(timeout|connection|transport|sdkclient|gaierror|urlerror).*)$`)
+	fileError     = lazy.Regexp(`(FileNotFound|NoSuchFile|AccessDenied|FileSystem|Permission)(Exception|Error)$`)
 )
 
 func known(pattern, text, fix string, by explanation) cause {
-	return cause{regexp.MustCompile(pattern), text, fix, by}
+	return cause{lazy.Regexp(pattern), text, fix, by}
 }
 
 // causes are tried in order.
@@ -102,7 +104,7 @@ var causes = []cause{
 func recognize(chain []thrown) (found cause, ok bool) {
 	if len(chain) > 0 {
 		root := chain[len(chain)-1]
-		if class := missingClass.FindStringSubmatch(root.Class + ": " + root.Message); class != nil {
+		if class := missingClass().FindStringSubmatch(root.Class + ": " + root.Message); class != nil {
 			name := strings.ReplaceAll(class[1], "/", ".")
 			return cause{text: "the class " + name + " is missing", fix: fixForClass(name), by: explanationOfClass(name)}, true
 		}
@@ -110,14 +112,14 @@ func recognize(chain []thrown) (found cause, ok bool) {
 	for _, c := range causes {
 		for _, t := range slices.Backward(chain) {
 			text := t.Class + ": " + t.Message
-			groups := c.pattern.FindStringSubmatchIndex(text)
+			groups := c.pattern().FindStringSubmatchIndex(text)
 			if groups == nil {
 				continue
 			}
-			c.text = string(c.pattern.ExpandString(nil, c.text, text, groups))
-			if linkageError.MatchString(t.Class) {
+			c.text = string(c.pattern().ExpandString(nil, c.text, text, groups))
+			if linkageError().MatchString(t.Class) {
 				c.by = explanationOfClass(t.Message)
-			} else if isUnfilled.MatchString(c.text) && !strings.HasPrefix(t.Class, "java.") {
+			} else if isUnfilled().MatchString(c.text) && !strings.HasPrefix(t.Class, "java.") {
 				c.by |= variables | files
 			}
 			return c, true
@@ -127,7 +129,7 @@ func recognize(chain []thrown) (found cause, ok bool) {
 }
 
 func explanationOfClass(name string) explanation {
-	if ofThisMachine.MatchString(name) {
+	if ofThisMachine().MatchString(name) {
 		return machine
 	}
 	if strings.HasPrefix(name, "org.apache.hadoop.") {
@@ -136,10 +138,10 @@ func explanationOfClass(name string) explanation {
 	return classPath
 }
 
-var partOfFlink = regexp.MustCompile(`^org\.apache\.flink\.(api|core|configuration|runtime|shaded|streaming\.(api|runtime)|table|util)\.`)
+var partOfFlink = lazy.Regexp(`^org\.apache\.flink\.(api|core|configuration|runtime|shaded|streaming\.(api|runtime)|table|util)\.`)
 
 func fixForClass(name string) string {
-	if partOfFlink.MatchString(name) {
+	if partOfFlink().MatchString(name) {
 		return sameVersions
 	}
 	return "add the jar that has it to the job's jar or to the image"

@@ -32,7 +32,7 @@ func (p *probe) failure(stage trial.Stage, node *snapshot.Node, f finding) trial
 		c = cause{text: "it threw " + root.Class, fix: seeTheLog, by: anything}
 	}
 	if place, found := p.placeInSQL(f.Thrown); found {
-		if f.At = place.String(); place.isLiteral() && c.pattern == parseError {
+		if f.At = place.String(); place.isLiteral() && c.pattern != nil && c.pattern() == parseError() {
 			c.by = 0
 		}
 	}
@@ -52,7 +52,7 @@ func (p *probe) doubt(stage trial.Stage, by explanation, f finding) string {
 		jars = cmp.Or(jars, p.Lacks.TaskManagerJars)
 	}
 	switch {
-	case by&network != 0 && (f.Touched.Network || f.Touched.Blocked != "" || f.threw(networkError)):
+	case by&network != 0 && (f.Touched.Network || f.Touched.Blocked != "" || f.threw(networkError())):
 		return "it uses the network, or another system, which may answer the pod otherwise"
 	case by&classPath != 0 && jars != "":
 		return jars + " may add jars"
@@ -77,7 +77,7 @@ func (p *probe) doubtOutsideThePod(by explanation, f finding) string {
 		return "the value of " + redact.Plain(p.Lacks.Setting) + " is not known"
 	case by&files != 0 && f.Touched.Wrote:
 		return "it writes to a disk that is not the pod's"
-	case by&files != 0 && f.Touched.Unseen && (f.threw(fileError) || has(p.Lacks.File, Any)):
+	case by&files != 0 && f.Touched.Unseen && (f.threw(fileError()) || has(p.Lacks.File, Any)):
 		return "it may need a file that only the pod has"
 	case by&variables != 0 && f.Touched.Unseen && has(p.Lacks.Variable, Any):
 		return "it may need a variable that only the pod has"
@@ -92,7 +92,7 @@ func (f finding) threw(class *regexp.Regexp) bool {
 // missedOwnFile reports whether the job missed a file in one of the folders that this run has made for it.
 func (p *probe) missedOwnFile(f finding) bool {
 	return slices.ContainsFunc(f.Touched.Files, func(file string) bool { return strings.HasPrefix(file, p.dir) }) ||
-		(fileError.MatchString(f.root().Class) && strings.Contains(f.root().Message, p.dir))
+		(fileError().MatchString(f.root().Class) && strings.Contains(f.root().Message, p.dir))
 }
 
 func has(pod func(string) bool, name string) bool { return pod != nil && pod(name) }

@@ -3,10 +3,10 @@ package jar
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/snapshot"
 	"github.com/flink-guard/flink-guard/pkg/flink/trial"
 )
@@ -114,8 +114,8 @@ func (p *probe) missing(node *snapshot.Node, f finding) trial.Failure {
 }
 
 var (
-	otherKind  = regexp.MustCompile(`^Incompatible (?:key/value state types|state assignment modes)\. Was \[(\w+)\], registered with \[(\w+)\]`)
-	enumShrunk = regexp.MustCompile(`^Could not create a restore serializer for enum (?:class )?([\w.$]+)\. `)
+	otherKind  = lazy.Regexp(`^Incompatible (?:key/value state types|state assignment modes)\. Was \[(\w+)\], registered with \[(\w+)\]`)
+	enumShrunk = lazy.Regexp(`^Could not create a restore serializer for enum (?:class )?([\w.$]+)\. `)
 	kindNames  = strings.NewReplacer("SPLIT_DISTRIBUTE", "list", "UNION", "union list")
 )
 
@@ -128,8 +128,8 @@ const (
 func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
 	m := trial.Misfit{States: states, Fix: keepTheType, AtFirstUse: f.Kind == "use"}
 	root, by, readValues := f.root(), variables|files|network, f.Kind == "values" || f.Kind == "use"
-	kind, enum := otherKind.FindStringSubmatch(root.Message), enumShrunk.FindStringSubmatch(root.Message)
-	isMissing := missingClass.MatchString(root.Class + ": " + root.Message)
+	kind, enum := otherKind().FindStringSubmatch(root.Message), enumShrunk().FindStringSubmatch(root.Message)
+	isMissing := missingClass().MatchString(root.Class + ": " + root.Message)
 	switch change := describeChange(f.Was, f.Now); {
 	case f.Kind == "connector":
 		m.Cause = fmt.Sprintf("%s cannot read it (%s)", f.Name, root.Class)
@@ -154,7 +154,7 @@ func (p *probe) misfit(states trial.States, f finding) trial.Misfit {
 	if states.Operator.SQL && f.Kind != "connector" {
 		m.Fix = "keep the columns, keys, aggregates and TTL of the query as they were, or start it without state"
 	}
-	if (isMissing && !readValues) || linkageError.MatchString(root.Class) {
+	if (isMissing && !readValues) || linkageError().MatchString(root.Class) {
 		by = classPath
 	}
 	// Kryo writes Java's own classes field by field, and those change.

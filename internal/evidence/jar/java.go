@@ -10,11 +10,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 //go:embed Compile.java probe/*.java
@@ -31,7 +32,7 @@ type java struct {
 	version int
 }
 
-var javaVersion = regexp.MustCompile(`version "(?:1\.)?(\d+)`)
+var javaVersion = lazy.Regexp(`version "(?:1\.)?(\d+)`)
 
 // ErrOtherCPU says that the machine cannot run the java that it has.
 var ErrOtherCPU = errors.New("its java is built for another CPU architecture")
@@ -49,7 +50,7 @@ func findJava(ctx context.Context) (java, error) {
 	if errors.Is(err, syscall.ENOEXEC) {
 		return java{}, ErrOtherCPU
 	}
-	found := javaVersion.FindSubmatch(said)
+	found := javaVersion().FindSubmatch(said)
 	if found == nil {
 		return java{}, errors.New("java does not say which version it is. Check that it runs")
 	}

@@ -6,22 +6,23 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 // PythonDriver is the entry class of a Python job.
 const PythonDriver = "org.apache.flink.client.python.PythonDriver"
 
-var minorVersion = regexp.MustCompile(`-(\d+\.\d+)\.\d+`)
+var minorVersion = lazy.Regexp(`-(\d+\.\d+)\.\d+`)
 
 // findPython looks for an interpreter on PATH that has the PyFlink of the job's Flink.
 func (p *probe) findPython(ctx context.Context) (string, error) {
 	if p.EntryClass != PythonDriver || p.InPod {
 		return "", nil
 	}
-	version := minorVersion.FindStringSubmatch(filepath.Base(p.PythonJar))
+	version := minorVersion().FindStringSubmatch(filepath.Base(p.PythonJar))
 	if version == nil {
 		return "", errors.New("it is in Python, and the image has no opt/flink-python jar")
 	}
@@ -48,19 +49,19 @@ func (p *probe) args() []string {
 }
 
 var (
-	pythonFrame = regexp.MustCompile(`(?m)^  File "(.+)", line (\d+)`)
+	pythonFrame = lazy.Regexp(`(?m)^  File "(.+)", line (\d+)`)
 	// A Java exception follows Python's own, after a colon or "Caused by".
-	pythonThrown = regexp.MustCompile(`(?m)^(?:: |Caused by: |[\w.]+Exception: )?((?:\w+\.)*[A-Z][\w$]*(?:Error|Exception|Interrupt))(?:: |$)`)
+	pythonThrown = lazy.Regexp(`(?m)^(?:: |Caused by: |[\w.]+Exception: )?((?:\w+\.)*[A-Z][\w$]*(?:Error|Exception|Interrupt))(?:: |$)`)
 )
 
 // fromTraceback reads what a Python job printed as it failed.
 func fromTraceback(text string) (chain []thrown, at string) {
-	for _, frame := range pythonFrame.FindAllStringSubmatch(text, -1) {
+	for _, frame := range pythonFrame().FindAllStringSubmatch(text, -1) {
 		if !strings.Contains(frame[1], "-packages/") && !strings.Contains(frame[1], ".zip/") && !strings.Contains(frame[1], "/lib/python") && frame[1][0] != '<' {
 			at = filepath.Base(frame[1]) + ":" + frame[2]
 		}
 	}
-	starts := pythonThrown.FindAllStringSubmatchIndex(text, -1)
+	starts := pythonThrown().FindAllStringSubmatchIndex(text, -1)
 	for i, start := range starts {
 		end := len(text)
 		if i+1 < len(starts) {

@@ -7,13 +7,15 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 const maxScript = 1 << 20
 
 var (
-	parsePlace    = regexp.MustCompile(`(?:(?:Encountered|keyword) ["'](\S+?)(?:["']| ).*?)?at line (\d+), column (\d+)`)
-	validatePlace = regexp.MustCompile(`(?:From|At) line (\d+), column (\d+)[^:]*: (?:[^']*signature (\w+)|[^']*'([^']+)')?`)
+	parsePlace    = lazy.Regexp(`(?:(?:Encountered|keyword) ["'](\S+?)(?:["']| ).*?)?at line (\d+), column (\d+)`)
+	validatePlace = lazy.Regexp(`(?:From|At) line (\d+), column (\d+)[^:]*: (?:[^']*signature (\w+)|[^']*'([^']+)')?`)
 )
 
 // sqlPlace is where a SQL statement is at fault.
@@ -33,13 +35,13 @@ func (s sqlPlace) String() string {
 }
 
 var (
-	quotedSQL   = regexp.MustCompile(`'[^']*'`)
-	placeholder = regexp.MustCompile(`[${%@]`)
+	quotedSQL   = lazy.Regexp(`'[^']*'`)
+	placeholder = lazy.Regexp(`[${%@]`)
 )
 
 // isLiteral reports whether the statement is in a script, with nothing outside its strings that a runner might fill in.
 func (s sqlPlace) isLiteral() bool {
-	return s.script != "" && !placeholder.MatchString(quotedSQL.ReplaceAllString(s.before, ""))
+	return s.script != "" && !placeholder().MatchString(quotedSQL().ReplaceAllString(s.before, ""))
 }
 
 // placeInSQL finds the place in a script that an argument names. Flink counts from the start of
@@ -48,9 +50,9 @@ func (p *probe) placeInSQL(chain []thrown) (place sqlPlace, found bool) {
 	var word string
 	for _, t := range chain {
 		var line, column string
-		if m := validatePlace.FindStringSubmatch(t.Message); m != nil {
+		if m := validatePlace().FindStringSubmatch(t.Message); m != nil {
 			line, column, word = m[1], m[2], m[3]+m[4]
-		} else if m := parsePlace.FindStringSubmatch(t.Message); m != nil && parseError.MatchString(t.Class+": ") {
+		} else if m := parsePlace().FindStringSubmatch(t.Message); m != nil && parseError().MatchString(t.Class+": ") {
 			word, line, column = m[1], m[2], m[3]
 		} else {
 			continue

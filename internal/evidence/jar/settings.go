@@ -6,12 +6,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/shlex"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 // config is the configuration that the job's main method sees.
@@ -50,9 +51,9 @@ var (
 	optionKeys      = []string{"env.java.default-opts.all", "env.java.opts", "env.java.opts.all", "env.java.default-opts.jobmanager", "env.java.opts.jobmanager"}
 
 	// The other options size the heap, or start agents, logs and recordings, which would act for the running job.
-	flagForCode = regexp.MustCompile(`^(--add-(opens|exports|reads)=.+|--enable-preview|-(ea|da|enableassertions|disableassertions)(:.+)?|-Xss\d+[kKmM])$`)
-	twoWords    = regexp.MustCompile(`(--add-(?:opens|exports|reads))\s+`)
-	ownProperty = regexp.MustCompile(`^(java\.(home|io\.tmpdir|class\.path|security\.manager)|user\.(home|dir)|log\.file)$`)
+	flagForCode = lazy.Regexp(`^(--add-(opens|exports|reads)=.+|--enable-preview|-(ea|da|enableassertions|disableassertions)(:.+)?|-Xss\d+[kKmM])$`)
+	twoWords    = lazy.Regexp(`(--add-(?:opens|exports|reads))\s+`)
+	ownProperty = lazy.Regexp(`^(java\.(home|io\.tmpdir|class\.path|security\.manager)|user\.(home|dir)|log\.file)$`)
 )
 
 // jvmOptions are those of the JobManager that change what code does. Properties stay off the command line, as they may be secrets.
@@ -69,12 +70,12 @@ func (p *probe) jvmOptions() (flags []string, properties map[string]string) {
 		if len(text) > 1 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2 { // Flink's scripts drop these
 			text = text[1 : len(text)-1]
 		}
-		options, _ := shlex.Split(twoWords.ReplaceAllString(text, "$1="))
+		options, _ := shlex.Split(twoWords().ReplaceAllString(text, "$1="))
 		for _, option := range options {
 			property, isProperty := strings.CutPrefix(option, "-D")
-			if name, value, _ := strings.Cut(property, "="); isProperty && name != "" && !ownProperty.MatchString(name) {
+			if name, value, _ := strings.Cut(property, "="); isProperty && name != "" && !ownProperty().MatchString(name) {
 				properties[name] = value
-			} else if flagForCode.MatchString(option) {
+			} else if flagForCode().MatchString(option) {
 				flags = append(flags, option)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -19,13 +18,12 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
 
 	"github.com/flink-guard/flink-guard/internal/evidence/reach"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/truth"
 )
 
 // azureHost matches only the hosts that Microsoft runs. A token for one account is good for all of the caller's.
-var azureHost = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[a-z0-9]{3,24}\.(blob|dfs)\.core\.windows\.net$`)
-})
+var azureHost = lazy.Regexp(`^[a-z0-9]{3,24}\.(blob|dfs)\.core\.windows\.net$`)
 
 // azureAccount is the caller's own Azure sign-in.
 type azureAccount struct {

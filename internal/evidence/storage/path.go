@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/workload"
 )
 
@@ -42,7 +41,7 @@ type place struct {
 }
 
 // bucketName allows nothing that an SDK could take for a host, a port, an ARN or a query.
-var bucketName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,254}$`) })
+var bucketName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9._-]{0,254}$`)
 
 // split reads a path as Flink does, except that one on this machine may start with a drive or two slashes.
 func split(text string) (scheme, authority, rest string) {

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +18,8 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/yaml"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 // Output is what a kustomization renders. Its paths are absolute.
@@ -174,9 +175,7 @@ func (d *disk) isPlugin(file string) bool {
 }
 
 // quoted matches the parts of kustomize's errors that repeat a file's content, which may be secret.
-var quoted = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)` + "`.*`" + `|\{.*\}|map\[.*\]|\[patch: .*\]|"[^"]*\\n.*"|\n.*\n|[?=][^\s']+`)
-})
+var quoted = lazy.Regexp(`(?s)` + "`.*`" + `|\{.*\}|map\[.*\]|\[patch: .*\]|"[^"]*\\n.*"|\n.*\n|[?=][^\s']+`)
 
 // plain keeps the end of an error, which has the cause.
 func plain(err error, dir string) error {

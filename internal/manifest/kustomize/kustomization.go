@@ -5,13 +5,13 @@ package kustomize
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 // IsKustomization reports whether a file has one of the names that kustomize looks for.
@@ -66,8 +66,6 @@ func changers(k *types.Kustomization) []string {
 }
 
 // remote covers every form that kustomize would download, or hand to git.
-var remote = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)^(git::|\w+://|github\.com[:/]|[\w-]+@.*[:/])`)
-})
+var remote = lazy.Regexp(`(?is)^(git::|\w+://|github\.com[:/]|[\w-]+@.*[:/])`)
 
 func isRemote(entry string) bool { return remote().MatchString(strings.TrimSpace(entry)) }

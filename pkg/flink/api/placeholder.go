@@ -1,14 +1,12 @@
 package api
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
-var placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{[^}]+\}|\$\([A-Za-z_]\w*\)|\$[A-Z_][A-Z0-9_]*\b|<[^<>]+>|\{\{.+\}\}`)
-})
+var placeholderPattern = lazy.Regexp(`\$\{[^}]+\}|\$\([A-Za-z_]\w*\)|\$[A-Z_][A-Z0-9_]*\b|<[^<>]+>|\{\{.+\}\}`)
 
 // HasPlaceholder reports whether text holds something like ${X}, $X, <x> or {{x}}.
 func HasPlaceholder(text string) bool {

@@ -3,10 +3,10 @@ package dist
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 )
 
 // OwnEntrypoints are the SHA-256 sums of each docker-entrypoint.sh that the apache/flink-docker repository
@@ -34,9 +34,7 @@ type Entrypoint struct {
 	DropsRoot bool
 }
 
-var passesThrough = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^#!.*sh\n(\s*(#.*|set [-a-z ]+)\n)*\s*exec "\$@"\s*$`)
-})
+var passesThrough = lazy.Regexp(`^#!.*sh\n(\s*(#.*|set [-a-z ]+)\n)*\s*exec "\$@"\s*$`)
 
 // ReadEntrypoint recognises a script.
 func ReadEntrypoint(script string) Entrypoint {

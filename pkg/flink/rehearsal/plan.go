@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flink-guard/flink-guard/pkg/flink/api"
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/lookup"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/upgrade"
@@ -31,13 +31,13 @@ func PlanFor(r *api.Resource, evidence *lookup.Evidence) Plan {
 }
 
 var (
-	podName = regexp.MustCompile(`-rehearsal-[0-9a-f]{12}$`)
+	podName = lazy.Regexp(`-rehearsal-[0-9a-f]{12}$`)
 	// Some charts write the time there, so that each try would be another change.
-	restartNonce = regexp.MustCompile(`"restartNonce":-?\d+`)
+	restartNonce = lazy.Regexp(`"restartNonce":-?\d+`)
 )
 
 // IsName reports whether Name could have given a name. The Label alone proves nothing, as a job's pod template may have it too.
-func IsName(name string) bool { return podName.MatchString(name) }
+func IsName(name string) bool { return podName().MatchString(name) }
 
 // Name is that of the pod. It is the same each time the same change is sent to the same stored spec.
 func (p Plan) Name(guardImage string) string {
@@ -48,7 +48,7 @@ func (p Plan) Name(guardImage string) string {
 	if about.GenerateName != "" && p.Change.Old == nil {
 		name = about.GenerateName
 	}
-	fmt.Fprintf(digest, "%q %q %q %q %q", guardImage, p.Policy, w.Resource.Kind, name, restartNonce.ReplaceAll(w.Resource.Spec.Source(), nil))
+	fmt.Fprintf(digest, "%q %q %q %q %q", guardImage, p.Policy, w.Resource.Kind, name, restartNonce().ReplaceAll(w.Resource.Spec.Source(), nil))
 	if w.Cluster != nil {
 		fmt.Fprintf(digest, " %s %d", w.Cluster.Metadata.UID, w.Cluster.Metadata.Generation)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/flink-guard/flink-guard/pkg/flink/lazy"
 	"github.com/flink-guard/flink-guard/pkg/flink/pod"
 	"github.com/flink-guard/flink-guard/pkg/flink/redact"
 )
@@ -26,13 +26,13 @@ const (
 // Kubernetes gives the cause of a failed pull only in the words of containerd, CRI-O or the registry.
 var (
 	// absent and refused are what the job's own pods would be told too. Any other error proves nothing.
-	absent = regexp.MustCompile(`(?i)not found|manifest unknown|name unknown|no image found in|no longer supported|invalid reference format|` +
+	absent = lazy.Regexp(`(?i)not found|manifest unknown|name unknown|no image found in|no longer supported|invalid reference format|` +
 		`couldn't parse image|no such host|x509: |signature validation failed|SignatureValidationFailed`)
-	refused = regexp.MustCompile(`(?i)unauthorized|forbidden|denied|authorization failed|authentication required|retrieve auth token: invalid`)
+	refused = lazy.Regexp(`(?i)unauthorized|forbidden|denied|authorization failed|authentication required|retrieve auth token: invalid`)
 	// passing outranks both, as of several mirrors the one that has the image may be the one that is down.
-	passing = regexp.MustCompile(`(?i)timeout|timed out|deadline exceeded|connection (refused|reset)|too ?many ?requests|: 5\d\d `)
+	passing = lazy.Regexp(`(?i)timeout|timed out|deadline exceeded|connection (refused|reset)|too ?many ?requests|: 5\d\d `)
 	// names are those of images and URLs, which may have any of these words.
-	names = regexp.MustCompile(`"[^" ]*"|[^ ]*[./@][^ ]*[^ :]`)
+	names = lazy.Regexp(`"[^" ]*"|[^ ]*[./@][^ ]*[^ :]`)
 )
 
 // Read tells how a rehearsal stands. events gives the pod's, and is called only where its status says too little.
@@ -157,12 +157,12 @@ func readPull(p *corev1.Pod, c corev1.ContainerStatus, events []corev1.Event) Ou
 			return Outcome{Running: true}
 		}
 	}
-	switch words := names.ReplaceAllString(message, ""); {
+	switch words := names().ReplaceAllString(message, ""); {
 	case c.Name == ownContainer:
 		return unchecked("flink-guard's own image cannot be pulled in this namespace: %s", cause(message))
-	case passing.MatchString(words) || !(absent.MatchString(words) || refused.MatchString(words)):
+	case passing().MatchString(words) || !(absent().MatchString(words) || refused().MatchString(words)):
 		return unchecked("the pull of %s was cut short: %s", redact.Quote(image), cause(message))
-	case !absent.MatchString(words) && latest(events, "FailedToRetrieveImagePullSecret") != "":
+	case !absent().MatchString(words) && latest(events, "FailedToRetrieveImagePullSecret") != "":
 		return unchecked("an image pull secret is not there yet, and %s cannot be pulled", redact.Quote(image))
 	}
 	return Outcome{Fault: &Fault{Container: c.Name, Image: image, Cause: cause(message)}}
@@ -194,13 +194,13 @@ func latest(events []corev1.Event, reason string) (message string) {
 	return message
 }
 
-var word = regexp.MustCompile(`[^" ]*[^" :]`)
+var word = lazy.Regexp(`[^" ]*[^" :]`)
 
 // cause keeps the end of one of Kubernetes' messages, where the reason is.
 func cause(message string) string {
 	const longest = 240
 	// A URL in the middle may be signed, and what follows it is still needed.
-	message = word.ReplaceAllStringFunc(message, redact.Line)
+	message = word().ReplaceAllStringFunc(message, redact.Line)
 	if len(message) > longest {
 		message = "..." + strings.ToValidUTF8(message[len(message)-longest:], "")
 	}
