@@ -56,8 +56,12 @@ func checkJobDelete(s *rule.Subject, r *rule.Reporter) {
 
 	destroyed, why := truth.No, ""
 	if runs && !orphaned {
-		// An operator that waits for a savepoint from a JobManager that has gone never gets to cancel the job.
-		destroyed, why = onlyCopy(held, !foreground || !setting.Is("true"))
+		// In a foreground delete the operator's cancel races the JobManager's end. One that waits for a savepoint first always loses.
+		cancelled := truth.Yes
+		if foreground {
+			cancelled = min(truth.Maybe, truth.Of(!setting.Is("true")))
+		}
+		destroyed, why = onlyCopy(held, cancelled)
 	}
 	reportDelete(s, r.At("job.upgradeMode").If(matters).Fix("%s", howToKeep(s, runs && !orphaned)), describeDelete(s, runs), destroyed, why)
 }
@@ -99,9 +103,10 @@ func howToKeep(s *rule.Subject, runs bool) string {
 
 // onlyCopy reports whether stopping a job without a savepoint leaves no checkpoint, and why.
 // Retention acts on a job that is cancelled, and on one whose JobManager ends without HA.
-func onlyCopy(held upgrade.State, cancelled bool) (destroyed truth.Value, why string) {
+func onlyCopy(held upgrade.State, cancelled truth.Value) (destroyed truth.Value, why string) {
 	c, job := held.Checkpoints(), held.Writer()
 	dir := workload.ParseLocation(job.Config.Get(config.CheckpointDir).Text)
+	unretained, retention := c.Retention != running.RetainOnCancellation, "runs with the retention "+string(c.Retention)
 	switch {
 	case job.Batch():
 		return truth.No, ""
@@ -109,8 +114,8 @@ func onlyCopy(held upgrade.State, cancelled bool) (destroyed truth.Value, why st
 		return truth.Yes, "takes no checkpoints"
 	case c.InJobManager:
 		return truth.Yes, "keeps its checkpoints in the JobManager's memory"
-	case (cancelled || job.HA().On() == truth.No) && c.Retention != running.RetainOnCancellation:
-		return truth.Yes, "runs with the retention " + string(c.Retention)
+	case unretained && (cancelled == truth.Yes || job.HA().On() == truth.No):
+		return truth.Yes, retention
 	case job.Is(workload.Application) && dir.Path != "" && pod.DurabilityOf(job, workload.JobManager, dir) == pod.OnPodVolume:
 		return truth.Yes, "keeps its checkpoints on a volume that goes with the pod"
 	case c.Taken == truth.Maybe:
@@ -118,6 +123,8 @@ func onlyCopy(held upgrade.State, cancelled bool) (destroyed truth.Value, why st
 			return c.Absent(), "was deployed without a checkpoint interval, and did not say whether its code sets one"
 		}
 		return c.Absent(), "was deployed without a checkpoint interval"
+	case unretained && cancelled == truth.Maybe:
+		return truth.Maybe, retention
 	case c.Source == upgrade.Measured && !c.Completed:
 		return truth.Maybe, "has completed no checkpoint"
 	}
@@ -135,7 +142,7 @@ func checkClusterDelete(s *rule.Subject, r *rule.Reporter) {
 	for _, job := range s.StatefulJobs() {
 		if held := upgrade.Held(job.Workload); stillRuns(job.Workload) != truth.No && held.Own() {
 			name := redact.Quote(job.Resource.Metadata.Name)
-			if lost, _ := onlyCopy(held, true); lost == truth.Yes {
+			if lost, _ := onlyCopy(held, truth.Yes); lost == truth.Yes {
 				destroyed, refs = append(destroyed, name), append(refs, job.Resource.Ref())
 			} else {
 				kept = append(kept, name)

@@ -64,6 +64,12 @@ delete-in-foreground-with-retention:
   with: {job: {upgradeMode: savepoint}, config: {<<: *on-deletion, high-availability.type: null}}
   steps:
     - {delete: Foreground, warned: stateful-delete, want: copy-left}
+delete-in-foreground-with-ha:
+  about: With HA, the JobManager ends before the operator can cancel the job, so even a checkpoint that is not retained stays.
+  base: application
+  with: {job: {upgradeMode: savepoint}, config: {execution.checkpointing.externalized-checkpoint-retention: DELETE_ON_CANCELLATION}}
+  steps:
+    - {delete: Foreground, warned: stateful-delete, want: copy-left}
 delete-failed-job:
   about: A failed job gives no savepoint, but its last checkpoint stays if only a cancel would delete it.
   base: application

@@ -109,7 +109,7 @@ recipe-delete:
   base: examples/application.yaml
   with: {config: {taskmanager.numberOfTaskSlots: "8", execution.checkpointing.externalized-checkpoint-retention: DELETE_ON_CANCELLATION}}
   steps:
-    - {delete: Foreground, dryRun: true, denied: stateful-delete}
+    - {delete: Foreground, dryRun: true, warned: stateful-delete}
     - {command: 1, want: stopped}
     - {delete: Foreground, fixes: stateful-delete, want: copy-left}
     - {<<: *small, create: "examples/application.yaml#0", job: {initialSavepointPath: "${latest}"}, want: kept}
